@@ -1,0 +1,30 @@
+/* Immutable, reference-counted bytes. Any thread. */
+#ifndef ISOBAKE_BASE_BYTES_H
+#define ISOBAKE_BASE_BYTES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/refcount.h"
+
+struct bytes {
+    struct refcount refs;
+    const uint8_t *data; /* not NUL-terminated */
+    size_t size;
+    void *allocation; /* freed with the last reference */
+};
+
+/* Takes over `data`, which came from malloc or g_malloc. */
+struct bytes *bytes_take(void *data, size_t size);
+struct bytes *bytes_copy(const void *data, size_t size);
+/* Borrows data that lives as long as the program. */
+struct bytes *bytes_static(const void *data, size_t size);
+/* A whole file of at most `limit` bytes. The error names the path. */
+struct bytes *bytes_read_file(const char *path, size_t limit, struct error *err);
+
+/* Both accept NULL. */
+struct bytes *bytes_retain(struct bytes *bytes);
+void bytes_release(struct bytes *bytes);
+
+#endif

@@ -1,0 +1,28 @@
+/* 128-bit content hashes (XXH3), the same on every machine. */
+#ifndef ISOBAKE_BASE_HASH_H
+#define ISOBAKE_BASE_HASH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct hash {
+    uint64_t high, low;
+};
+
+struct hash_text {
+    char digits[33];
+};
+
+struct hash hash_of(const void *data, size_t size);
+/* Folds more into a hash. Order matters. */
+struct hash hash_mix(struct hash hash, struct hash more);
+struct hash hash_mix_number(struct hash hash, int64_t number);
+struct hash_text hash_text(struct hash hash);
+
+static inline bool hash_equal(struct hash a, struct hash b)
+{
+    return a.high == b.high && a.low == b.low;
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Worker threads behind a bounded queue. */
+#ifndef ISOBAKE_BASE_POOL_H
+#define ISOBAKE_BASE_POOL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct pool_options {
+    const char *name; /* of the threads; at most 15 characters */
+    int threads;
+    size_t queue_limit;
+    int niceness; /* added to the threads' nice value, so that they yield to the event loop */
+    /* Optional scratch memory, made once per thread and handed to each of its jobs. */
+    void *(*scratch_new)(void);
+    void (*scratch_free)(void *scratch);
+};
+
+typedef void pool_job(void *argument, void *scratch);
+
+struct pool *pool_new(const struct pool_options *options);
+/* False if the queue is full. Any thread. */
+bool pool_submit(struct pool *pool, pool_job *job, void *argument);
+size_t pool_queued(struct pool *pool);
+/* Runs what is queued, then ends the threads. Accepts NULL. */
+void pool_free(struct pool *pool);
+
+#endif

@@ -1,0 +1,16 @@
+/* Whole PNG files, to and from images. */
+#ifndef ISOBAKE_FORMATS_PNG_PNG_IMAGE_H
+#define ISOBAKE_FORMATS_PNG_PNG_IMAGE_H
+
+#include "base/bytes.h"
+#include "world/image.h"
+
+/* Any colour type and depth; gamma and profiles are ignored, as Tiled ignores them. `pixel_budget`
+ * is checked before anything is allocated, then reduced by the image's size. Pixels of the colour
+ * `key` (opaque; may be NULL) become transparent. */
+struct image *png_decode(const struct bytes *file, const struct pixel *key, size_t *pixel_budget,
+                         struct error *err);
+
+struct bytes *png_encode(const struct image *image);
+
+#endif

@@ -1,0 +1,26 @@
+/* Tiled's isometric maps, in and out. */
+#ifndef ISOBAKE_FORMATS_TILED_TILED_H
+#define ISOBAKE_FORMATS_TILED_TILED_H
+
+#include <glib.h>
+
+#include "world/zone.h"
+
+/* The map among `files` as a prepared, unnamed zone. `entry` is the map's path; NULL finds the only
+ * map there. The zone's source is the map and the files that it uses; importing that again gives
+ * the same zone. Appends a string (g_free) to `warnings`, which may be NULL, for each thing that is
+ * left out. Never touches the disk. */
+struct zone *tiled_import(const struct bundle *files, const char *entry, GPtrArray *warnings,
+                          struct error *err);
+
+/* Whether the file is a Tiled map, by its content. */
+bool tiled_is_map(const struct bytes *content);
+
+/* Appends the paths (g_free), as written, of the files that a map, tileset or template names. */
+bool tiled_references(const char *path, const struct bytes *content, GPtrArray *references,
+                      struct error *err);
+
+/* A zip that opens in Tiled and shows the zone as it is now. */
+struct bytes *tiled_export(const struct zone *zone, struct error *err);
+
+#endif

@@ -1,0 +1,55 @@
+/* Any rectangle of the scene, at any scale, as a PNG file: views, previews and zoom tiles. */
+#ifndef ISOBAKE_RENDER_PICTURE_H
+#define ISOBAKE_RENDER_PICTURE_H
+
+#include "base/bytes.h"
+#include "world/zone.h"
+
+enum { MAP_TILE_SIZE = 256, MAX_PICTURE_PIXELS = 1 << 26 };
+
+struct picture {
+    struct scene_rect scene;
+    int width, height; /* of the file */
+    uint32_t layers;   /* bit i draws layer i */
+    bool grid;         /* draw the chunks' borders; the zone must have its chunks indexed */
+};
+
+struct preview_options {
+    double scale;            /* 0 if not given */
+    int width;               /* 0 if not given; with neither, full size */
+    struct tile_rect region; /* 0x0 for the whole zone */
+    uint32_t layers;
+    bool grid;
+    int64_t max_pixels;
+};
+
+/* Fails on a region outside the zone, or on too many pixels, naming the scale that would fit. */
+bool picture_of_preview(const struct zone *zone, const struct preview_options *options,
+                        struct picture *picture, struct error *err);
+
+/* At zoom 0 one tile holds the whole zone; at `max_zoom` a pixel is a scene pixel. Edits do not
+ * move it. */
+struct map_layout {
+    struct scene_pos corner; /* of tile (0, 0) at every zoom */
+    int max_zoom;
+};
+
+struct map_layout map_layout(const struct zone *zone);
+/* With the visible layers. ERROR_NOT_FOUND outside the layout. */
+bool picture_of_map_tile(const struct zone *zone, int zoom, int x, int y, struct picture *picture,
+                         struct error *err);
+
+/* Changes whenever the picture's pixels do. Quick, and draws nothing; needs the chunk index. */
+struct hash picture_version(const struct zone *zone, const struct picture *picture);
+
+/* Takes the next part of the file; false gives up. */
+typedef bool picture_sink(void *context, const void *data, size_t size, struct error *err);
+
+/* Draws band by band, on up to `threads` threads, the caller's among them. */
+bool picture_write(const struct zone *zone, const struct picture *picture, int threads,
+                   picture_sink *sink, void *context, struct error *err);
+/* The same, into memory. */
+struct bytes *picture_render(const struct zone *zone, const struct picture *picture, int threads,
+                             struct error *err);
+
+#endif

@@ -1,0 +1,34 @@
+/* What the daemon does, apart from HTTP: this header starts, tunes and stops it. */
+#ifndef ISOBAKE_SERVICE_SERVICE_H
+#define ISOBAKE_SERVICE_SERVICE_H
+
+#include <glib.h>
+
+#include "store/store.h"
+
+struct service_options {
+    int chunk_size; /* 16 or 8 */
+    int workers;    /* threads that bake */
+    size_t bake_queue; /* bakes that may wait */
+    size_t cache_bytes;
+    size_t cache_slots; /* 0 for no limit */
+    size_t zone_memory; /* for all zones and stored biomes */
+    int64_t history;    /* revisions kept of each zone; at least 1 */
+};
+
+/* Loads everything in `store`, which must outlive it. Retains `biomes`, from biomes_load(). */
+struct service *service_new(const struct service_options *options, struct store *store,
+                            GPtrArray *biomes, struct error *err);
+/* Finishes the work that it has accepted. Accepts NULL. */
+void service_free(struct service *service);
+
+/* These are for any thread, and return when done. */
+
+/* Creates the zone "demo" unless it exists. */
+bool service_create_demo(struct service *service, struct error *err);
+void service_set_cache_limits(struct service *service, size_t bytes, size_t slots);
+/* Replaces the configured biomes, and redraws the zones that use a changed one. Fails, changing
+ * nothing, if a zone would lose its biome or a tile that it uses. */
+bool service_set_biomes(struct service *service, GPtrArray *biomes, struct error *err);
+
+#endif

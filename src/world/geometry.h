@@ -1,0 +1,122 @@
+/* Tiles, scene pixels and chunks, and how they map to each other.
+ *
+ * Tile (x, y) is a 64x32 diamond centred on scene pixel ((x - y) * 32, (x + y) * 16). Along the
+ * slanted axes u = x + 2y and v = 2y - x, diamonds are plain boxes: a tile spans 64 of each. */
+#ifndef ISOBAKE_WORLD_GEOMETRY_H
+#define ISOBAKE_WORLD_GEOMETRY_H
+
+#include <stdbool.h>
+
+enum { TILE_WIDTH = 64, TILE_HEIGHT = 32 };
+
+struct tile_pos {
+    int x, y;
+};
+
+struct tile_rect {
+    int x, y, width, height;
+};
+
+struct chunk_pos {
+    int cx, cy;
+};
+
+/* Inclusive. */
+struct chunk_range {
+    struct chunk_pos first, last;
+};
+
+struct scene_pos {
+    int x, y;
+};
+
+struct scene_rect {
+    int left, top, width, height;
+};
+
+/* Inclusive; empty if min > max. */
+struct span {
+    int min, max;
+};
+
+/* A set of scene pixels, boxed along both pairs of axes: an octagon, which fits a rectangle and a
+ * diamond exactly. */
+struct bounds {
+    struct span x, y, u, v;
+};
+
+/* Rounds towards minus infinity. `divisor` is positive. */
+static inline int floor_div(int value, int divisor)
+{
+    return value / divisor - (value % divisor < 0);
+}
+
+static inline int ceil_div(int value, int divisor)
+{
+    return -floor_div(-value, divisor);
+}
+
+static inline struct scene_pos tile_centre(struct tile_pos tile)
+{
+    return (struct scene_pos){(tile.x - tile.y) * (TILE_WIDTH / 2),
+                              (tile.x + tile.y) * (TILE_HEIGHT / 2)};
+}
+
+struct chunk_pos chunk_of_tile(struct tile_pos tile, int chunk_size);
+/* Where the chunk's image lies in the scene. */
+struct scene_rect chunk_rect(struct chunk_pos chunk, int chunk_size);
+/* The pixels that the chunk owns. */
+struct bounds chunk_bounds(struct chunk_pos chunk, int chunk_size);
+/* The chunks whose diamonds the slanted box of `bounds` meets. */
+struct chunk_range chunks_under(struct bounds bounds, int chunk_size);
+
+static inline bool chunk_range_has(struct chunk_range range, struct chunk_pos chunk)
+{
+    return chunk.cx >= range.first.cx && chunk.cx <= range.last.cx && chunk.cy >= range.first.cy &&
+           chunk.cy <= range.last.cy;
+}
+
+struct bounds bounds_empty(void);
+struct bounds bounds_of_rect(struct scene_rect rect);
+/* The flat ground of those tiles. */
+struct bounds bounds_of_tiles(struct tile_rect tiles);
+struct bounds bounds_of_diamond(struct span u, struct span v);
+struct scene_rect bounds_rect(struct bounds bounds);
+bool bounds_is_empty(struct bounds bounds);
+struct bounds bounds_union(struct bounds a, struct bounds b);
+struct bounds bounds_intersection(struct bounds a, struct bounds b);
+
+static inline struct bounds bounds_moved(struct bounds b, struct scene_pos by)
+{
+    int u = by.x + 2 * by.y;
+    int v = 2 * by.y - by.x;
+    return (struct bounds){{b.x.min + by.x, b.x.max + by.x},
+                           {b.y.min + by.y, b.y.max + by.y},
+                           {b.u.min + u, b.u.max + u},
+                           {b.v.min + v, b.v.max + v}};
+}
+
+static inline bool spans_meet(struct span a, struct span b)
+{
+    return a.min <= b.max && b.min <= a.max;
+}
+
+/* The separating-axis test. */
+static inline bool bounds_meet(struct bounds a, struct bounds b)
+{
+    return spans_meet(a.u, b.u) && spans_meet(a.v, b.v) && spans_meet(a.x, b.x) &&
+           spans_meet(a.y, b.y);
+}
+
+/* The pixels of scene row `y` inside `bounds`. */
+static inline struct span bounds_row(struct bounds b, int y)
+{
+    struct span row = b.x;
+    row.min = row.min > b.u.min - 2 * y ? row.min : b.u.min - 2 * y;
+    row.min = row.min > 2 * y - b.v.max ? row.min : 2 * y - b.v.max;
+    row.max = row.max < b.u.max - 2 * y ? row.max : b.u.max - 2 * y;
+    row.max = row.max < 2 * y - b.v.min ? row.max : 2 * y - b.v.min;
+    return row;
+}
+
+#endif

@@ -1,0 +1,78 @@
+/* A zone: a stack of layers over one art. Whoever makes or copies one may change it until sharing
+ * it. From then on it is a snapshot that never changes, and any thread may read it. */
+#ifndef ISOBAKE_WORLD_ZONE_H
+#define ISOBAKE_WORLD_ZONE_H
+
+#include "base/bundle.h"
+#include "world/biome.h"
+#include "world/grid.h"
+#include "world/props.h"
+
+struct layer {
+    char name[128]; /* valid UTF-8 */
+    bool visible;
+    struct scene_pos offset;
+    struct pixel tint; /* tint and opacity in one: multiplies each channel of each sprite */
+    /* One of the two. */
+    struct grid *grid;
+    struct props *props;
+};
+
+struct zone {
+    struct refcount refs;
+    char name[MAX_NAME + 1];
+    int64_t revision;
+    int width, height;
+    struct art *art;
+    /* A zone is a grid of a biome's codes, or was imported. */
+    char biome[MAX_NAME + 1]; /* empty if imported */
+    struct bundle *source;    /* NULL unless imported; the map is its first file */
+    struct tile_pos origin;   /* where the source has this zone's tile (0, 0) */
+    int layer_count;
+    struct layer *layers;       /* bottom first */
+    struct chunk_index *chunks; /* NULL until zone_index_chunks() */
+};
+
+/* Checks the name of a zone or a biome; `what` says which. */
+bool name_check(const char *what, const char *name, struct error *err);
+
+/* No layers yet. Retains the art. */
+struct zone *zone_new(int64_t width, int64_t height, struct art *art, struct error *err);
+/* One void layer, "ground". */
+struct zone *zone_new_in_biome(int64_t width, int64_t height, const struct biome *biome,
+                               struct error *err);
+/* A copy to change. It shares the cells until they are written, and has no chunk index. */
+struct zone *zone_copy(const struct zone *zone);
+/* Both accept NULL. */
+const struct zone *zone_retain(const struct zone *zone);
+void zone_release(const struct zone *zone);
+
+/* Adds a visible, untinted layer on top: of `props`, which it retains, or of void cells if that is
+ * NULL. The pointer holds until the next layer is added. */
+struct layer *zone_add_layer(struct zone *zone, const char *name, struct props *props,
+                             struct error *err);
+void zone_set_biome(struct zone *zone, const struct biome *biome);
+
+/* The last step of building: makes the sprite of every cell, and checks the overhang. Fails on a
+ * cell that the art lacks, naming its layer and place. */
+bool zone_prepare(const struct zone *zone, struct error *err);
+
+/* The layer that `name` names: by its name in any letter case, else by its index in digits. NULL
+ * names the lowest tile layer. */
+bool zone_find_layer(const struct zone *zone, const char *name, int *index, struct error *err);
+/* The same, but it must hold tiles. */
+bool zone_find_tile_layer(const struct zone *zone, const char *name, int *index, struct error *err);
+/* Bit i is set if layer i is visible. */
+uint32_t zone_visible_layers(const struct zone *zone);
+
+/* Every pixel that the zone could ever hold, whatever is painted: its ground plus its art's reach. */
+struct bounds zone_extent(const struct zone *zone);
+/* Whether the two differ in nothing but their cells and their biome's art. */
+bool zone_same_shape(const struct zone *a, const struct zone *b);
+
+/* The memory of its grids, however they are painted. */
+size_t zone_grid_bytes(const struct zone *zone);
+/* That, and what else it alone holds: an imported zone's art, props and files. */
+size_t zone_bytes(const struct zone *zone);
+
+#endif
