@@ -15,6 +15,8 @@ struct hash_text {
 };
 
 struct hash hash_of(const void *data, size_t size);
+/* Of numbers, whatever the machine's byte order; they are left in little-endian order. */
+struct hash hash_of_words(uint64_t *words, size_t count);
 /* Folds more into a hash. Order matters. */
 struct hash hash_mix(struct hash hash, struct hash more);
 struct hash hash_mix_number(struct hash hash, int64_t number);

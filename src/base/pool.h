@@ -2,6 +2,7 @@
 #ifndef ISOBAKE_BASE_POOL_H
 #define ISOBAKE_BASE_POOL_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -23,5 +24,8 @@ bool pool_submit(struct pool *pool, pool_job *job, void *argument);
 size_t pool_queued(struct pool *pool);
 /* Runs what is queued, then ends the threads. Accepts NULL. */
 void pool_free(struct pool *pool);
+
+/* One thread of the caller's own. Like running out of memory, failure ends the program. */
+pthread_t thread_start(void *(*run)(void *), void *argument);
 
 #endif

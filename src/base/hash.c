@@ -1,0 +1,39 @@
+#include "base/hash.h"
+
+#include <glib.h>
+#include <xxhash.h>
+
+struct hash hash_of(const void *data, size_t size)
+{
+    XXH128_hash_t hash = XXH3_128bits(data, size);
+    return (struct hash){hash.high64, hash.low64};
+}
+
+struct hash hash_of_words(uint64_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        words[i] = GUINT64_TO_LE(words[i]);
+    return hash_of(words, count * sizeof *words);
+}
+
+struct hash hash_mix(struct hash hash, struct hash more)
+{
+    uint64_t words[] = {hash.high, hash.low, more.high, more.low};
+    return hash_of_words(words, G_N_ELEMENTS(words));
+}
+
+struct hash hash_mix_number(struct hash hash, int64_t number)
+{
+    return hash_mix(hash, (struct hash){0, (uint64_t)number});
+}
+
+struct hash_text hash_text(struct hash hash)
+{
+    static const char hex[] = "0123456789abcdef";
+    struct hash_text text = {{0}};
+    for (int i = 0; i < 16; i++) {
+        text.digits[i] = hex[(hash.high >> (60 - 4 * i)) & 15];
+        text.digits[16 + i] = hex[(hash.low >> (60 - 4 * i)) & 15];
+    }
+    return text;
+}
