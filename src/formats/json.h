@@ -6,7 +6,7 @@
 #include <jansson.h>
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/bytes.h"
 
 /* Call once at start, before any thread: it lets json_parse() bound its memory. */
 void json_setup(void);

@@ -7,8 +7,8 @@
 #include "store/store.h"
 
 struct service_options {
-    int chunk_size; /* 16 or 8 */
-    int workers;    /* threads that bake */
+    int chunk_size;    /* 16 or 8 */
+    int workers;       /* threads that bake */
     size_t bake_queue; /* bakes that may wait */
     size_t cache_bytes;
     size_t cache_slots; /* 0 for no limit */

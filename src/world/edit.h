@@ -12,7 +12,7 @@ struct tile_choice {
 
 struct edit {
     struct tile_rect area;
-    char *layer; /* a name; NULL to go by `layer_index` */
+    char *layer;     /* a name; NULL to go by `layer_index` */
     int layer_index; /* -1 for the lowest tile layer */
     struct tile_choice tile;
     bool conditional; /* change only the cells that hold `if_tile` */

@@ -8,12 +8,12 @@ enum {
     MAX_NAME = 64, /* of a zone or a biome */
     MAX_ZONE_SIDE = 2048,
     MAX_LAYERS = 32,
-    MAX_ZONE_CELLS = 1 << 24,  /* over all tile layers */
-    MAX_EDITS = 20000,         /* in a batch */
-    MAX_EDIT_AREA = 1 << 22,   /* cells that a batch fills, counting overlaps twice */
+    MAX_ZONE_CELLS = 1 << 24, /* over all tile layers */
+    MAX_EDITS = 20000,        /* in a batch */
+    MAX_EDIT_AREA = 1 << 22,  /* cells that a batch fills, counting overlaps twice */
     MAX_TILE_ID = (1 << 20) - 1,
-    MAX_SPRITE_SIDE = 1024,    /* of a tile's art, in scene pixels */
-    MAX_OVERHANG = 8192,       /* scene pixels that anything may lie outside its zone */
+    MAX_SPRITE_SIDE = 1024, /* of a tile's art, in scene pixels */
+    MAX_OVERHANG = 8192,    /* scene pixels that anything may lie outside its zone */
     MAX_VIEW_SIDE = 4096,
     MAX_UPLOAD_FILES = 4096,
 };

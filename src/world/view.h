@@ -1,4 +1,5 @@
-/* What a camera sees. The game's client does the same sums; tests/culling.json holds both to them. */
+/* What a camera sees. The game's client does the same sums; tests/culling.json holds both to them.
+ */
 #ifndef ISOBAKE_WORLD_VIEW_H
 #define ISOBAKE_WORLD_VIEW_H
 

@@ -57,7 +57,7 @@ void zone_set_biome(struct zone *zone, const struct biome *biome);
  * cell that the art lacks, naming its layer and place. */
 bool zone_prepare(const struct zone *zone, struct error *err);
 
-/* The layer that `name` names: by its name in any letter case, else by its index in digits. NULL
+/* The layer that `name` names: by its name in any letter case, or by its index in digits. NULL
  * names the lowest tile layer. */
 bool zone_find_layer(const struct zone *zone, const char *name, int *index, struct error *err);
 /* The same, but it must hold tiles. */
@@ -65,7 +65,8 @@ bool zone_find_tile_layer(const struct zone *zone, const char *name, int *index,
 /* Bit i is set if layer i is visible. */
 uint32_t zone_visible_layers(const struct zone *zone);
 
-/* Every pixel that the zone could ever hold, whatever is painted: its ground plus its art's reach. */
+/* Every pixel that the zone could ever hold, whatever is painted: its ground plus its art's reach.
+ */
 struct bounds zone_extent(const struct zone *zone);
 /* Whether the two differ in nothing but their cells and their biome's art. */
 bool zone_same_shape(const struct zone *a, const struct zone *b);

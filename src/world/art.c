@@ -1,0 +1,266 @@
+#include "world/art.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "base/refcount.h"
+#include "world/limits.h"
+#include "world/palette.h"
+
+enum { FLIPS = 8, NAMES_IN_ERRORS = 24 };
+
+struct tile {
+    char *name;
+    bool from_maker;
+    _Atomic(struct sprite *) sprites[FLIPS];
+};
+
+struct art {
+    struct refcount refs;
+    struct hash identity;
+    struct sprite_maker maker;
+    GPtrArray *tiles; /* by id, NULL where there is none */
+    GHashTable *ids;  /* by folded name */
+    struct bounds reach;
+    size_t definition_bytes;
+    pthread_mutex_t lock; /* guards `sprites`, and additions to `palette` and `sprite_bytes` */
+    GPtrArray *sprites;   /* owns every one */
+    struct palette palette;
+    atomic_size_t sprite_bytes;
+};
+
+static void free_tile(void *data)
+{
+    struct tile *tile = data;
+    if (tile)
+        g_free(tile->name);
+    g_free(tile);
+}
+
+static void free_sprite(void *sprite)
+{
+    sprite_free(sprite);
+}
+
+struct art *art_new(struct hash identity, const struct sprite_maker *maker)
+{
+    struct art *art = g_new0(struct art, 1);
+    refcount_init(&art->refs);
+    art->identity = identity;
+    if (maker)
+        art->maker = *maker;
+    art->tiles = g_ptr_array_new_with_free_func(free_tile);
+    g_ptr_array_set_size(art->tiles, 1);
+    art->ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    art->reach = bounds_of_tiles((struct tile_rect){0, 0, 1, 1});
+    pthread_mutex_init(&art->lock, NULL);
+    art->sprites = g_ptr_array_new_with_free_func(free_sprite);
+    palette_init(&art->palette);
+    return art;
+}
+
+struct art *art_retain(struct art *art)
+{
+    if (art)
+        refcount_retain(&art->refs);
+    return art;
+}
+
+void art_release(struct art *art)
+{
+    if (!art || !refcount_release(&art->refs))
+        return;
+    if (art->maker.free)
+        art->maker.free(art->maker.context);
+    g_ptr_array_free(art->tiles, TRUE);
+    g_ptr_array_free(art->sprites, TRUE);
+    g_hash_table_destroy(art->ids);
+    pthread_mutex_destroy(&art->lock);
+    g_free(art);
+}
+
+static struct tile *tile_of(const struct art *art, uint32_t id)
+{
+    return id < art->tiles->len ? art->tiles->pdata[id] : NULL;
+}
+
+/* People write "Boss gate" and "boss-gate" for boss_gate. */
+static char *fold_name(const char *name)
+{
+    g_autofree char *text = g_utf8_make_valid(name, -1);
+    return g_strdelimit(g_utf8_casefold(text, -1), " -", '_');
+}
+
+static struct tile *add_tile(struct art *art, uint32_t id, const char *name, struct bounds reach,
+                             struct error *err)
+{
+    if (id > MAX_TILE_ID) {
+        fail(err, ERROR_INVALID, "tile id %" PRIu32 " is past the limit of %d", id, MAX_TILE_ID);
+        return NULL;
+    }
+    if (tile_of(art, id)) {
+        fail(err, ERROR_INVALID, "tile id %" PRIu32 " is defined twice", id);
+        return NULL;
+    }
+    if (id >= art->tiles->len)
+        g_ptr_array_set_size(art->tiles, (int)id + 1);
+    struct tile *tile = g_new0(struct tile, 1);
+    art->tiles->pdata[id] = tile;
+    art->reach = bounds_union(art->reach, reach);
+    art->definition_bytes += sizeof *tile;
+    if (!name)
+        return tile;
+
+    tile->name = g_utf8_make_valid(name, -1);
+    art->definition_bytes += 2 * strlen(name);
+    g_autofree char *key = fold_name(name);
+    if (!g_hash_table_contains(art->ids, key))
+        g_hash_table_insert(art->ids, g_steal_pointer(&key), GUINT_TO_POINTER(id));
+    return tile;
+}
+
+bool art_define(struct art *art, uint32_t id, const char *name, struct bounds reach,
+                struct error *err)
+{
+    struct tile *tile = add_tile(art, id, name, reach, err);
+    if (tile)
+        tile->from_maker = true;
+    return tile != NULL;
+}
+
+bool art_define_sprite(struct art *art, uint32_t id, const char *name, struct sprite *sprite,
+                       struct error *err)
+{
+    if (sprite && !art_adopt(art, sprite, err))
+        return false;
+    struct tile *tile = add_tile(art, id, name, sprite ? sprite->bounds : bounds_empty(), err);
+    if (tile)
+        tile->sprites[0] = sprite;
+    return tile != NULL;
+}
+
+bool art_adopt(struct art *art, struct sprite *sprite, struct error *err)
+{
+    size_t size = sprite_bytes(sprite);
+    pthread_mutex_lock(&art->lock);
+    bool fits = art->sprite_bytes + size <= MAX_SPRITE_BYTES;
+    if (fits) {
+        art->sprite_bytes += size;
+        palette_index(&art->palette, sprite);
+        g_ptr_array_add(art->sprites, sprite);
+    }
+    pthread_mutex_unlock(&art->lock);
+    if (fits)
+        return true;
+    sprite_free(sprite);
+    return fail(err, ERROR_INVALID, "the sprites in use pass the limit of %zu MiB",
+                MAX_SPRITE_BYTES / MIB);
+}
+
+/* Fails with "PROBLEM; " and what the art does have. */
+static bool fail_with_choices(const struct art *art, const char *problem, struct error *err)
+{
+    g_autoptr(GString) choices = g_string_new(NULL);
+    int listed = 0;
+    for (uint32_t id = 0; id < art->tiles->len && listed <= NAMES_IN_ERRORS; id++) {
+        const char *name = art_name(art, id);
+        if (!name)
+            continue;
+        if (listed++ == NAMES_IN_ERRORS)
+            g_string_append(choices, ", ...");
+        else
+            g_string_append_printf(choices, "%s%" PRIu32 " %s", choices->len ? ", " : "", id, name);
+    }
+    if (art->maker.make)
+        return fail(err, ERROR_INVALID,
+                    "%s; the tilesets' ids end at %u, and the named ones are %s", problem,
+                    art->tiles->len - 1, choices->str);
+    return fail(err, ERROR_INVALID, "%s; the tiles are %s", problem, choices->str);
+}
+
+bool art_prepare(struct art *art, uint32_t cell, struct error *err)
+{
+    uint32_t id = cell & CELL_ID_MASK;
+    struct tile *tile = tile_of(art, id);
+    bool may_flip = tile ? tile->from_maker : art->maker.make != NULL;
+    if (!art_has(art, id) || (cell != id && !may_flip)) {
+        char problem[64];
+        g_snprintf(problem, sizeof problem, "there is no tile %" PRIu32, may_flip ? id : cell);
+        return fail_with_choices(art, problem, err);
+    }
+    if (!tile || !tile->from_maker || art_sprite(art, cell))
+        return true;
+
+    /* Two threads may both get here. The sprites are equal, and the art owns both. */
+    struct sprite *sprite = art->maker.make(art->maker.context, cell, err);
+    if (!sprite || !art_adopt(art, sprite, err))
+        return false;
+    atomic_store_explicit(&tile->sprites[cell >> CELL_FLIP_SHIFT], sprite, memory_order_release);
+    return true;
+}
+
+const struct sprite *art_sprite(const struct art *art, uint32_t cell)
+{
+    struct tile *tile = tile_of(art, cell & CELL_ID_MASK);
+    if (!tile)
+        return NULL;
+    return atomic_load_explicit(&tile->sprites[cell >> CELL_FLIP_SHIFT], memory_order_acquire);
+}
+
+bool art_has(const struct art *art, uint32_t id)
+{
+    return id == 0 || tile_of(art, id);
+}
+
+uint32_t art_id_limit(const struct art *art)
+{
+    return art->tiles->len;
+}
+
+const char *art_name(const struct art *art, uint32_t id)
+{
+    const struct tile *tile = tile_of(art, id);
+    if (tile && tile->name)
+        return tile->name;
+    return id == 0 ? "void" : NULL;
+}
+
+bool art_find(const struct art *art, const char *name, uint32_t *id, struct error *err)
+{
+    void *found = NULL;
+    if (!g_hash_table_lookup_extended(art->ids, name, NULL, &found)) {
+        g_autofree char *key = fold_name(name);
+        if (!g_hash_table_lookup_extended(art->ids, key, NULL, &found) &&
+            strcmp(key, "void") != 0) {
+            char problem[128];
+            g_snprintf(problem, sizeof problem, "there is no tile \"%.64s\"", name);
+            return fail_with_choices(art, problem, err);
+        }
+    }
+    *id = GPOINTER_TO_UINT(found);
+    return true;
+}
+
+struct hash art_identity(const struct art *art)
+{
+    return art->identity;
+}
+
+struct bounds art_reach(const struct art *art)
+{
+    return art->reach;
+}
+
+size_t art_bytes(const struct art *art)
+{
+    return art->sprite_bytes + art->maker.bytes + art->definition_bytes +
+           art->tiles->len * sizeof(void *);
+}
+
+int art_palette(const struct art *art, const struct pixel **colours)
+{
+    *colours = art->palette.colours;
+    return art->palette.count;
+}

@@ -1,0 +1,110 @@
+#include "world/geometry.h"
+
+#include <glib.h>
+
+enum {
+    /* Where tile (0, 0) starts on the slanted axes. They differ by one because a pixel belongs to
+     * the diamond that holds its centre. */
+    TILE_U_MIN = -33,
+    TILE_V_MIN = -32,
+    TILE_SPAN = 64,
+    FAR = 1 << 28, /* beyond any scene, yet safe to add to */
+};
+
+struct chunk_pos chunk_of_tile(struct tile_pos tile, int chunk_size)
+{
+    return (struct chunk_pos){floor_div(tile.x, chunk_size), floor_div(tile.y, chunk_size)};
+}
+
+struct scene_rect chunk_rect(struct chunk_pos chunk, int chunk_size)
+{
+    struct scene_pos first =
+        tile_centre((struct tile_pos){chunk.cx * chunk_size, chunk.cy * chunk_size});
+    int width = TILE_WIDTH * chunk_size;
+    return (struct scene_rect){first.x - width / 2, first.y - TILE_HEIGHT / 2, width,
+                               TILE_HEIGHT * chunk_size};
+}
+
+struct bounds chunk_bounds(struct chunk_pos chunk, int chunk_size)
+{
+    return bounds_of_tiles(
+        (struct tile_rect){chunk.cx * chunk_size, chunk.cy * chunk_size, chunk_size, chunk_size});
+}
+
+struct chunk_range chunks_under(struct bounds bounds, int chunk_size)
+{
+    int span = TILE_SPAN * chunk_size;
+    return (struct chunk_range){
+        {floor_div(bounds.u.min - TILE_U_MIN, span), floor_div(bounds.v.min - TILE_V_MIN, span)},
+        {floor_div(bounds.u.max - TILE_U_MIN, span), floor_div(bounds.v.max - TILE_V_MIN, span)}};
+}
+
+struct bounds bounds_empty(void)
+{
+    struct span none = {FAR, -FAR};
+    return (struct bounds){none, none, none, none};
+}
+
+struct bounds bounds_of_rect(struct scene_rect rect)
+{
+    if (rect.width <= 0 || rect.height <= 0)
+        return bounds_empty();
+    struct span x = {rect.left, rect.left + rect.width - 1};
+    struct span y = {rect.top, rect.top + rect.height - 1};
+    return (struct bounds){
+        x, y, {x.min + 2 * y.min, x.max + 2 * y.max}, {2 * y.min - x.max, 2 * y.max - x.min}};
+}
+
+struct bounds bounds_of_tiles(struct tile_rect tiles)
+{
+    int u = TILE_U_MIN + TILE_SPAN * tiles.x;
+    int v = TILE_V_MIN + TILE_SPAN * tiles.y;
+    return bounds_of_diamond((struct span){u, u + TILE_SPAN * tiles.width - 1},
+                             (struct span){v, v + TILE_SPAN * tiles.height - 1});
+}
+
+struct bounds bounds_of_diamond(struct span u, struct span v)
+{
+    if (u.min > u.max || v.min > v.max)
+        return bounds_empty();
+    return (struct bounds){{ceil_div(u.min - v.max, 2), floor_div(u.max - v.min, 2)},
+                           {ceil_div(u.min + v.min, 4), floor_div(u.max + v.max, 4)},
+                           u,
+                           v};
+}
+
+struct scene_rect bounds_rect(struct bounds bounds)
+{
+    if (bounds_is_empty(bounds))
+        return (struct scene_rect){0};
+    return (struct scene_rect){bounds.x.min, bounds.y.min, bounds.x.max - bounds.x.min + 1,
+                               bounds.y.max - bounds.y.min + 1};
+}
+
+bool bounds_is_empty(struct bounds bounds)
+{
+    return !bounds_meet(bounds, bounds);
+}
+
+static struct span span_union(struct span a, struct span b)
+{
+    return (struct span){MIN(a.min, b.min), MAX(a.max, b.max)};
+}
+
+struct bounds bounds_union(struct bounds a, struct bounds b)
+{
+    return (struct bounds){span_union(a.x, b.x), span_union(a.y, b.y), span_union(a.u, b.u),
+                           span_union(a.v, b.v)};
+}
+
+static struct span span_intersection(struct span a, struct span b)
+{
+    return (struct span){MAX(a.min, b.min), MIN(a.max, b.max)};
+}
+
+struct bounds bounds_intersection(struct bounds a, struct bounds b)
+{
+    struct bounds both = {span_intersection(a.x, b.x), span_intersection(a.y, b.y),
+                          span_intersection(a.u, b.u), span_intersection(a.v, b.v)};
+    return bounds_is_empty(both) ? bounds_empty() : both;
+}

@@ -1,0 +1,38 @@
+#include "world/view.h"
+
+#include <math.h>
+
+#include "world/chunks.h"
+
+/* JavaScript's Math.round, which the game uses: halves go up, also below zero. */
+static int round_half_up(double value)
+{
+    return (int)floor(value + 0.5);
+}
+
+struct scene_rect camera_rect(struct camera camera)
+{
+    double x = (camera.x - camera.y) * (TILE_WIDTH / 2.0);
+    double y = (camera.x + camera.y) * (TILE_HEIGHT / 2.0);
+    return (struct scene_rect){-round_half_up(camera.width / 2.0 - x),
+                               -round_half_up(camera.height / 2.0 - y), camera.width,
+                               camera.height};
+}
+
+void view_chunks(const struct zone *zone, struct scene_rect viewport, GArray *chunks)
+{
+    int chunk_size = zone_chunk_size(zone);
+    struct bounds seen = bounds_of_rect(viewport);
+    struct bounds extent = zone_extent(zone);
+    extent = bounds_of_diamond(extent.u, extent.v);
+    struct chunk_range near = chunks_under(seen, chunk_size);
+    for (int cy = near.first.cy; cy <= near.last.cy; cy++) {
+        for (int cx = near.first.cx; cx <= near.last.cx; cx++) {
+            struct chunk_pos chunk = {cx, cy};
+            struct bounds piece = bounds_intersection(chunk_bounds(chunk, chunk_size), extent);
+            if (bounds_meet(bounds_of_diamond(piece.u, piece.v), seen) &&
+                zone_lists_chunk(zone, chunk))
+                g_array_append_val(chunks, chunk);
+        }
+    }
+}

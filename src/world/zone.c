@@ -1,0 +1,264 @@
+#include "world/zone.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "world/chunks.h"
+
+bool name_check(const char *what, const char *name, struct error *err)
+{
+    size_t length = strlen(name);
+    bool valid = length <= MAX_NAME && g_ascii_isalnum(name[0]);
+    for (size_t i = 0; valid && i < length; i++)
+        valid = g_ascii_isalnum(name[i]) || strchr("_-.", name[i]);
+    return valid || fail(err, ERROR_INVALID,
+                         "the %s name is \"%.80s\"; it must be 1 to %d of A-Z a-z 0-9 _ - . and "
+                         "start with a letter or digit",
+                         what, name, MAX_NAME);
+}
+
+static bool check_side(const char *field, int64_t tiles, struct error *err)
+{
+    return (tiles >= 1 && tiles <= MAX_ZONE_SIDE) ||
+           fail(err, ERROR_INVALID, "%s is %" PRId64 "; a zone has 1 to %d tiles a side", field,
+                tiles, MAX_ZONE_SIDE);
+}
+
+struct zone *zone_new(int64_t width, int64_t height, struct art *art, struct error *err)
+{
+    if (!check_side("width", width, err) || !check_side("height", height, err))
+        return NULL;
+    struct zone *zone = g_new0(struct zone, 1);
+    refcount_init(&zone->refs);
+    zone->width = (int)width;
+    zone->height = (int)height;
+    zone->art = art_retain(art);
+    return zone;
+}
+
+struct zone *zone_new_in_biome(int64_t width, int64_t height, const struct biome *biome,
+                               struct error *err)
+{
+    struct zone *zone = zone_new(width, height, biome->art, err);
+    if (!zone)
+        return NULL;
+    zone_set_biome(zone, biome);
+    zone_add_layer(zone, "ground", NULL, err); /* one layer is within every limit */
+    return zone;
+}
+
+struct zone *zone_copy(const struct zone *zone)
+{
+    struct zone *copy = g_new(struct zone, 1);
+    /* Field by field, since other threads may be changing the original's count. */
+    *copy = (struct zone){.revision = zone->revision,
+                          .width = zone->width,
+                          .height = zone->height,
+                          .art = art_retain(zone->art),
+                          .source = bundle_retain(zone->source),
+                          .origin = zone->origin,
+                          .layer_count = zone->layer_count,
+                          .layers = g_new(struct layer, zone->layer_count)};
+    refcount_init(&copy->refs);
+    memcpy(copy->name, zone->name, sizeof copy->name);
+    memcpy(copy->biome, zone->biome, sizeof copy->biome);
+    for (int i = 0; i < zone->layer_count; i++) {
+        struct layer *layer = &copy->layers[i];
+        *layer = zone->layers[i];
+        layer->grid = layer->grid ? grid_copy(layer->grid) : NULL;
+        props_retain(layer->props);
+    }
+    return copy;
+}
+
+const struct zone *zone_retain(const struct zone *zone)
+{
+    if (zone)
+        refcount_retain((struct refcount *)&zone->refs);
+    return zone;
+}
+
+void zone_release(const struct zone *zone)
+{
+    if (!zone || !refcount_release((struct refcount *)&zone->refs))
+        return;
+    for (int i = 0; i < zone->layer_count; i++) {
+        grid_free(zone->layers[i].grid);
+        props_release(zone->layers[i].props);
+    }
+    g_free(zone->layers);
+    chunk_index_free(zone->chunks);
+    bundle_release(zone->source);
+    art_release(zone->art);
+    g_free((void *)zone);
+}
+
+static int count_grids(const struct zone *zone)
+{
+    int count = 0;
+    for (int i = 0; i < zone->layer_count; i++)
+        count += zone->layers[i].grid != NULL;
+    return count;
+}
+
+struct layer *zone_add_layer(struct zone *zone, const char *name, struct props *props,
+                             struct error *err)
+{
+    int64_t cells = (int64_t)zone->width * zone->height * (count_grids(zone) + (props ? 0 : 1));
+    if (zone->layer_count == MAX_LAYERS) {
+        fail(err, ERROR_INVALID, "layer \"%.64s\" passes the limit of %d layers", name, MAX_LAYERS);
+        return NULL;
+    }
+    if (cells > MAX_ZONE_CELLS) {
+        fail(err, ERROR_INVALID,
+             "layer \"%.64s\" brings the zone to %" PRId64 " cells; the limit is %d cells", name,
+             cells, MAX_ZONE_CELLS);
+        return NULL;
+    }
+
+    zone->layers = g_renew(struct layer, zone->layers, zone->layer_count + 1);
+    struct layer *layer = &zone->layers[zone->layer_count++];
+    *layer = (struct layer){.visible = true,
+                            .tint = PIXEL_WHITE,
+                            .grid = props ? NULL : grid_new(zone->width, zone->height),
+                            .props = props_retain(props)};
+    g_autofree char *text = g_utf8_make_valid(name, -1);
+    const char *end;
+    g_utf8_validate_len(text, MIN(strlen(text), sizeof layer->name - 1), &end);
+    memcpy(layer->name, text, (size_t)(end - text));
+    return layer;
+}
+
+void zone_set_biome(struct zone *zone, const struct biome *biome)
+{
+    struct art *old = zone->art;
+    zone->art = art_retain(biome->art);
+    art_release(old);
+    g_strlcpy(zone->biome, biome->name, sizeof zone->biome);
+}
+
+static bool prepare_layer(const struct zone *zone, const struct layer *layer, struct error *err)
+{
+    uint32_t row[MAX_ZONE_SIDE];
+    for (int y = 0; y < zone->height; y++) {
+        grid_read_row(layer->grid, (struct tile_pos){0, y}, zone->width, row);
+        for (int x = 0; x < zone->width; x++)
+            if ((x == 0 || row[x] != row[x - 1]) && !art_prepare(zone->art, row[x], err))
+                return fail_in(err, "layer \"%s\" at (%d, %d)", layer->name, x + zone->origin.x,
+                               y + zone->origin.y);
+    }
+    return true;
+}
+
+static struct bounds zone_ground(const struct zone *zone)
+{
+    return bounds_of_tiles((struct tile_rect){0, 0, zone->width, zone->height});
+}
+
+bool zone_prepare(const struct zone *zone, struct error *err)
+{
+    struct bounds ground = zone_ground(zone);
+    struct bounds extent = zone_extent(zone);
+    int sideways = MAX(ground.x.min - extent.x.min, extent.x.max - ground.x.max);
+    int upright = MAX(ground.y.min - extent.y.min, extent.y.max - ground.y.max);
+    if (MAX(sideways, upright) > MAX_OVERHANG)
+        return fail(err, ERROR_INVALID, "art lies %d px outside the zone; the limit is %d px",
+                    MAX(sideways, upright), MAX_OVERHANG);
+    for (int i = 0; i < zone->layer_count; i++)
+        if (zone->layers[i].grid && !prepare_layer(zone, &zone->layers[i], err))
+            return false;
+    return true;
+}
+
+static bool same_in_any_case(const char *valid, const char *other)
+{
+    if (!g_utf8_validate(other, -1, NULL))
+        return false;
+    g_autofree char *a = g_utf8_casefold(valid, -1);
+    g_autofree char *b = g_utf8_casefold(other, -1);
+    return strcmp(a, b) == 0;
+}
+
+bool zone_find_layer(const struct zone *zone, const char *name, int *index, struct error *err)
+{
+    for (*index = 0; *index < zone->layer_count; ++*index) {
+        const struct layer *layer = &zone->layers[*index];
+        if (name ? strcmp(layer->name, name) == 0 : layer->grid != NULL)
+            return true;
+    }
+    if (!name)
+        return fail(err, ERROR_INVALID, "this zone has no tile layer");
+
+    guint64 number;
+    if (g_ascii_string_to_unsigned(name, 10, 0, MAX_LAYERS, &number, NULL) &&
+        (int)number < zone->layer_count) {
+        *index = (int)number;
+        return true;
+    }
+    g_autoptr(GString) choices = g_string_new(NULL);
+    for (*index = 0; *index < zone->layer_count; ++*index) {
+        const char *own = zone->layers[*index].name;
+        if (same_in_any_case(own, name))
+            return true;
+        g_string_append_printf(choices, "%s%d \"%s\"", *index ? ", " : "", *index, own);
+    }
+    return fail(err, ERROR_INVALID, "there is no layer \"%.64s\"; the layers are %s", name,
+                choices->str);
+}
+
+bool zone_find_tile_layer(const struct zone *zone, const char *name, int *index, struct error *err)
+{
+    if (!zone_find_layer(zone, name, index, err))
+        return false;
+    return zone->layers[*index].grid ||
+           fail(err, ERROR_INVALID, "layer \"%s\" holds objects, not tiles",
+                zone->layers[*index].name);
+}
+
+uint32_t zone_visible_layers(const struct zone *zone)
+{
+    uint32_t layers = 0;
+    for (int i = 0; i < zone->layer_count; i++)
+        layers |= (uint32_t)zone->layers[i].visible << i;
+    return layers;
+}
+
+struct bounds zone_extent(const struct zone *zone)
+{
+    struct bounds reach = art_reach(zone->art);
+    struct bounds tiles = bounds_empty();
+    for (int corner = 0; corner < 4; corner++) {
+        struct tile_pos tile = {corner % 2 * (zone->width - 1), corner / 2 * (zone->height - 1)};
+        tiles = bounds_union(tiles, bounds_moved(reach, tile_centre(tile)));
+    }
+    struct bounds extent = zone_ground(zone);
+    for (int i = 0; i < zone->layer_count; i++) {
+        const struct layer *layer = &zone->layers[i];
+        struct bounds own = layer->grid ? tiles : props_bounds(layer->props);
+        extent = bounds_union(extent, bounds_moved(own, layer->offset));
+    }
+    return extent;
+}
+
+bool zone_same_shape(const struct zone *a, const struct zone *b)
+{
+    if (a->width != b->width || a->height != b->height || a->layer_count != b->layer_count ||
+        strcmp(a->biome, b->biome) != 0)
+        return false;
+    return a->source == b->source ||
+           (a->source && b->source && hash_equal(a->source->hash, b->source->hash));
+}
+
+size_t zone_grid_bytes(const struct zone *zone)
+{
+    return grid_full_bytes(zone->width, zone->height) * count_grids(zone);
+}
+
+size_t zone_bytes(const struct zone *zone)
+{
+    size_t bytes = sizeof *zone + zone_grid_bytes(zone);
+    for (int i = 0; i < zone->layer_count; i++)
+        bytes += zone->layers[i].props ? props_bytes(zone->layers[i].props) : 0;
+    return bytes + (zone->source ? zone->source->size + art_bytes(zone->art) : 0);
+}
