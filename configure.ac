@@ -11,6 +11,9 @@ AC_PROG_RANLIB
 PKG_CHECK_MODULES([DEPS], [libmicrohttpd libpng jansson libisal libxxhash glib-2.0 sqlite3 inih
                            libsystemd expat zlib libzstd libcurl libzip])
 PKG_CHECK_MODULES([CHECK], [check])
+AC_CHECK_HEADER([csv.h], [DEPS_LIBS="$DEPS_LIBS -lcsv"], [AC_MSG_ERROR([libcsv is missing])])
+dnl Only Debian's inih lets a program raise its limit on a line's length.
+AC_CHECK_DECLS([ini_max_line], [], [], [[#include <ini.h>]])
 
 AC_ARG_WITH([postgresql],
   [AS_HELP_STRING([--with-postgresql], [build the PostgreSQL store @<:@default: if libpq is found@:>@])],

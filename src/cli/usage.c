@@ -1,0 +1,54 @@
+#include "cli/usage.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands.h"
+
+const char *unless_secret(const char *text)
+{
+    bool has_login = strstr(text, "://") && strchr(text, '@');
+    return has_login || strstr(text, "password=") ? "(hidden: it may hold a password)" : text;
+}
+
+int report_usage(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const char *program = g_get_prgname();
+    fprintf(stderr, "%s: %s\nSee '%s --help'.\n", program, message, program);
+    return EXIT_USAGE;
+}
+
+int report_failure(const struct error *err)
+{
+    fprintf(stderr, "%s: %s\n", g_get_prgname(), err->message);
+    return EXIT_FAILURE;
+}
+
+bool parse_options(GOptionContext *context, int *argc, char ***argv, int operands)
+{
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, argc, argv, &error)) {
+        /* GLib quotes an unknown option with its value, which may be a password. */
+        if (error->code == G_OPTION_ERROR_UNKNOWN_OPTION)
+            error->message[strcspn(error->message, "=")] = '\0';
+        report_usage("%s", error->message);
+        return false;
+    }
+    /* GLib leaves "--" in place when an operand after it starts with a dash. */
+    if (*argc > 1 && strcmp((*argv)[1], "--") == 0) {
+        (*argv)[1] = (*argv)[0];
+        ++*argv;
+        --*argc;
+    }
+    if (*argc > operands + 1) {
+        report_usage("unexpected argument \"%s\"", unless_secret((*argv)[operands + 1]));
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,20 @@
+/* How every command reads its command line and reports what went wrong. */
+#ifndef ISOBAKE_CLI_USAGE_H
+#define ISOBAKE_CLI_USAGE_H
+
+#include <glib.h>
+
+#include "base/error.h"
+
+/* Takes the options out of argv and leaves the command's name and at most `operands` more. After
+ * false, which it has explained, return EXIT_USAGE. --help prints and exits. */
+bool parse_options(GOptionContext *context, int *argc, char ***argv, int operands);
+
+/* Both print "isobake COMMAND: MESSAGE" on standard error, and return the exit status. */
+int report_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
+int report_failure(const struct error *err);
+
+/* `text`, or a stand-in if it may hold a database's password. For quoting the user in messages. */
+const char *unless_secret(const char *text);
+
+#endif
