@@ -3,6 +3,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src \
 	`echo $(DEPS_CFLAGS) $(LIBPQ_CFLAGS) | sed 's/-I\//-isystem \//g'`
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla $(WERROR)
+ARFLAGS = cr
 AM_LDFLAGS = -Wl,--as-needed
 LDADD = libisobake.a $(DEPS_LIBS) $(LIBPQ_LIBS) -lm
 
@@ -26,6 +27,16 @@ EXTRA_DIST += $(EMBEDDED)
 embedded.c: src/base/embed.sh $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/src/base/embed.sh $(srcdir) $(LEAFLET_DIR) $(EMBEDDED) >$@.tmp
 	$(AM_V_at)mv $@.tmp $@
+
+EXTRA_DIST += dev .clang-format .clang-tidy docs tests/run.sh tests/lint
+
+# These two serve ./dev.
+.PHONY: list-tests tidy
+list-tests:
+	@echo $(TESTS)
+tidy:
+	printf '$(srcdir)/%s\n' $(FILES) | xargs -I % -P `nproc` \
+		clang-tidy --quiet % -- $(DEFS) $(AM_CPPFLAGS) -std=c11
 
 include src/core.mk
 include src/formats/grids.mk
