@@ -47,3 +47,4 @@ include src/render/local.mk
 include src/cli/local.mk
 include src/web/client.mk
 include src/web/page.mk
+include systemd/install.mk

@@ -31,6 +31,12 @@ AS_IF([test -f "$with_leaflet/leaflet.min.js"], [],
   [AC_MSG_ERROR([no leaflet.min.js in $with_leaflet: install libjs-leaflet, or give --with-leaflet])])
 AC_SUBST([LEAFLET_DIR], [$with_leaflet])
 
+AC_ARG_WITH([systemdsystemunitdir],
+  [AS_HELP_STRING([--with-systemdsystemunitdir=DIR],
+    [where the systemd units go @<:@PREFIX/lib/systemd/system@:>@])],
+  [], [with_systemdsystemunitdir='${prefix}/lib/systemd/system'])
+AC_SUBST([unitdir], [$with_systemdsystemunitdir])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
