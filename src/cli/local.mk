@@ -11,3 +11,6 @@ libisobake_a_SOURCES += \
 	src/cli/settings.c src/cli/settings.h \
 	src/cli/settings_file.c src/cli/settings_file.h \
 	src/cli/usage.c src/cli/usage.h
+
+check_PROGRAMS += tests/unit/settings_test
+tests_unit_settings_test_LDADD = $(TEST_LIBS)

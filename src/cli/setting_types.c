@@ -169,6 +169,9 @@ static char *normal_origin(const char *text)
 static bool parse_origins(const struct setting *setting, const char *text, void *field,
                           struct error *err)
 {
+    static const char wanted[] = "* or SCHEME://HOST[:PORT], with no path";
+    if (text[0] == '\0')
+        return refuse(setting, text, wanted, err);
     char ***origins = field;
     g_auto(GStrv) words = g_strsplit_set(text, ", \t", -1);
     for (char **word = words; *word; word++) {
@@ -176,7 +179,7 @@ static bool parse_origins(const struct setting *setting, const char *text, void 
             continue;
         char *origin = normal_origin(*word);
         if (!origin)
-            return refuse(setting, *word, "* or SCHEME://HOST[:PORT], with no path", err);
+            return refuse(setting, *word, wanted, err);
         size_t count = *origins ? g_strv_length(*origins) : 0;
         *origins = g_renew(char *, *origins, count + 2);
         (*origins)[count] = origin;
