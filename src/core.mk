@@ -17,11 +17,39 @@ libisobake_a_SOURCES += \
 	src/base/pool.c \
 	src/base/pool.h \
 	src/base/refcount.h \
+	src/cache/cache.c \
+	src/cache/cache.h \
+	src/formats/edits.c \
+	src/formats/edits.h \
 	src/formats/json.c \
 	src/formats/json.h \
+	src/formats/snapshot.c \
+	src/formats/snapshot.h \
 	src/http/server.h \
 	src/http/tokens.h \
+	src/service/biomes.c \
+	src/service/biomes.h \
+	src/service/change.c \
+	src/service/change.h \
+	src/service/chunk_list.c \
+	src/service/chunk_list.h \
+	src/service/group.c \
+	src/service/group.h \
+	src/service/history.c \
+	src/service/history.h \
+	src/service/images.c \
+	src/service/images.h \
+	src/service/parts.h \
+	src/service/replay.c \
+	src/service/replay.h \
+	src/service/service.c \
 	src/service/service.h \
+	src/service/write.c \
+	src/service/write.h \
+	src/service/writer.c \
+	src/service/writer.h \
+	src/service/zones.c \
+	src/service/zones.h \
 	src/world/art.c \
 	src/world/art.h \
 	src/world/biome.c \

@@ -88,6 +88,11 @@ size_t pool_queued(struct pool *pool)
     return count;
 }
 
+size_t pool_queue_limit(const struct pool *pool)
+{
+    return pool->options.queue_limit;
+}
+
 void pool_free(struct pool *pool)
 {
     if (!pool)

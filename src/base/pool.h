@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Values of `niceness`: for work that someone waits for, and for work that must hold up no other.
+ */
+enum { PRIORITY_PROMPT = 5, PRIORITY_SPARE = 19 };
+
 struct pool_options {
     const char *name; /* of the threads; at most 15 characters */
     int threads;
@@ -22,6 +26,7 @@ struct pool *pool_new(const struct pool_options *options);
 /* False if the queue is full. Any thread. */
 bool pool_submit(struct pool *pool, pool_job *job, void *argument);
 size_t pool_queued(struct pool *pool);
+size_t pool_queue_limit(const struct pool *pool);
 /* Runs what is queued, then ends the threads. Accepts NULL. */
 void pool_free(struct pool *pool);
 

@@ -145,6 +145,7 @@ static int by_row(const void *first, const void *second)
 
 void zone_reindex_chunks(struct zone *after, const struct zone *before, GArray *dirty)
 {
+    chunk_index_free(after->chunks);
     after->chunks = g_memdup2(before->chunks, sizeof *before->chunks);
     after->chunks->versions = blocks_copy(&before->chunks->versions);
 

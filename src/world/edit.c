@@ -116,9 +116,15 @@ static void count_change(void *count, struct tile_pos at, uint32_t before, uint3
 
 int64_t zone_count_changes(const struct zone *before, const struct zone *after)
 {
+    bool same_size = before && before->width == after->width && before->height == after->height;
     int64_t count = 0;
-    for (int i = 0; i < after->layer_count; i++)
-        if (after->layers[i].grid)
+    for (int i = 0; i < after->layer_count; i++) {
+        if (!after->layers[i].grid)
+            continue;
+        if (same_size && i < before->layer_count && before->layers[i].grid)
             grid_compare(before->layers[i].grid, after->layers[i].grid, count_change, &count);
+        else
+            count += (int64_t)after->width * after->height;
+    }
     return count;
 }

@@ -32,7 +32,8 @@ void edit_batch_clear(struct edit_batch *batch);
 /* A copy of `zone` with all the edits made, or NULL if any of them is wrong. */
 struct zone *zone_edit(const struct zone *zone, const struct edit_batch *batch, struct error *err);
 
-/* How many cells differ between two zones of the same shape. */
+/* How many of `after`'s cells differ. A layer with no match in `before`, which may be NULL, counts
+ * whole. */
 int64_t zone_count_changes(const struct zone *before, const struct zone *after);
 
 #endif

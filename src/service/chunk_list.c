@@ -1,0 +1,47 @@
+#include "service/chunk_list.h"
+
+#include "formats/json.h"
+#include "world/chunks.h"
+
+GArray *chunk_list_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
+}
+
+/* A zone's name needs no escaping, in JSON or in a URL. */
+static void append_chunk(GString *text, const struct zone *zone, struct chunk_pos chunk,
+                         const struct scene_rect *viewport)
+{
+    struct hash_text version = hash_text(zone_chunk_version(zone, chunk));
+    g_string_append_printf(
+        text,
+        "{\"cx\":%d,\"cy\":%d,\"version\":\"%s\",\"url\":\"/v1/zones/%s/chunks/%d/%d.png?v=%s\"",
+        chunk.cx, chunk.cy, version.digits, zone->name, chunk.cx, chunk.cy, version.digits);
+    if (viewport) {
+        struct scene_rect rect = chunk_rect(chunk, zone_chunk_size(zone));
+        g_string_append_printf(text, ",\"dest_x\":%d,\"dest_y\":%d", rect.left - viewport->left,
+                               rect.top - viewport->top);
+    }
+    g_string_append_c(text, '}');
+}
+
+struct bytes *chunk_lists_json(json_t *object, const struct zone *zone,
+                               const struct chunk_list *lists, size_t count)
+{
+    struct bytes *head = json_to_bytes(object);
+    GString *text = g_string_new_len((const char *)head->data, (gssize)head->size - 1);
+    bytes_release(head);
+    for (const struct chunk_list *list = lists; list < lists + count; list++) {
+        g_string_append_printf(text, "%s\"%s\":[", text->len > 1 ? "," : "", list->key);
+        for (guint i = 0; i < list->chunks->len; i++) {
+            if (i > 0)
+                g_string_append_c(text, ',');
+            append_chunk(text, zone, g_array_index(list->chunks, struct chunk_pos, i),
+                         list->viewport);
+        }
+        g_string_append_c(text, ']');
+    }
+    g_string_append_c(text, '}');
+    size_t size = text->len;
+    return bytes_take(g_realloc(g_string_free(text, FALSE), size), size);
+}

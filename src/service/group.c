@@ -1,0 +1,303 @@
+#include "service/group.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "formats/snapshot.h"
+#include "service/change.h"
+#include "service/history.h"
+
+struct step {
+    struct record record;  /* owns its payload */
+    struct change *change; /* NULL for a biome's record */
+};
+
+struct group {
+    struct service *service;
+    GArray *steps;
+    size_t memory;                   /* of zones and biomes, once these steps are published */
+    const struct write *biome_write; /* if it was accepted */
+};
+
+static void clear_step(void *data)
+{
+    struct step *step = data;
+    bytes_release(step->record.payload);
+    if (step->change)
+        change_free(step->change);
+}
+
+struct group *group_new(struct service *service)
+{
+    struct group *group = g_new0(struct group, 1);
+    group->service = service;
+    group->steps = g_array_new(FALSE, FALSE, sizeof(struct step));
+    g_array_set_clear_func(group->steps, clear_step);
+    group->memory = zones_totals(service->zones).bytes + biomes_bytes(service->biomes);
+    return group;
+}
+
+void group_free(struct group *group)
+{
+    g_array_unref(group->steps);
+    g_free(group);
+}
+
+bool write_goes_alone(const struct write *write)
+{
+    return write->kind == WRITE_BIOME || write->kind == WRITE_CONFIGURE;
+}
+
+/* What a name holds so far. */
+struct target {
+    const char *name;
+    int64_t revision;
+    const struct zone *zone; /* retained; NULL if there is none */
+};
+
+static struct target find_target(const struct group *group, const char *name)
+{
+    for (guint i = group->steps->len; i-- > 0;) {
+        const struct change *change = g_array_index(group->steps, struct step, i).change;
+        if (change && strcmp(change->name, name) == 0)
+            return (struct target){name, change->revision, zone_retain(change->zone)};
+    }
+    struct zones *zones = group->service->zones;
+    return (struct target){name, zones_revision(zones, name), zones_acquire(zones, name)};
+}
+
+/* Takes over `after` and the record's payload, and fills in the rest of the record. */
+static const struct change *add_step(struct group *group, const struct write *write,
+                                     struct target target, struct zone *after, struct record record)
+{
+    struct change *change = change_new(group->service, target.name, target.revision + 1,
+                                       target.zone, after, record.form == RECORD_DELTA);
+    record.subject = SUBJECT_ZONE;
+    record.name = change->name;
+    record.revision = change->revision;
+    record.author = write->author;
+    record.time_ms = clock_wall_ms();
+    g_array_append_val(group->steps, ((struct step){record, change}));
+    return change;
+}
+
+static void set_result(struct write *write, const struct change *change)
+{
+    write->result = zone_retain(change->zone);
+    g_array_append_vals(write->dirty, change->dirty->data, change->dirty->len);
+}
+
+static bool reserve_memory(struct group *group, size_t before, size_t after, struct error *err)
+{
+    size_t limit = group->service->options.zone_memory;
+    size_t total = group->memory - MIN(before, group->memory) + after;
+    if (after > before && total > limit)
+        return fail(err, ERROR_FULL,
+                    "this needs %zu bytes, which would bring zone memory to %zu; the limit "
+                    "(zone-memory) is %zu bytes",
+                    after, total, limit);
+    group->memory = total;
+    return true;
+}
+
+/* Takes over `after`, a copy of the target with other cells. */
+static void add_delta(struct group *group, struct write *write, struct target target,
+                      struct zone *after, const char *action)
+{
+    if (write->changed == 0) {
+        write->result = zone_retain(target.zone);
+        zone_release(after);
+        return;
+    }
+    struct record record = {.form = RECORD_DELTA,
+                            .action = action,
+                            .changed = write->changed,
+                            .payload = delta_write(target.zone, after)};
+    set_result(write, add_step(group, write, target, after, record));
+}
+
+static void add_state(struct group *group, struct write *write, struct target target,
+                      const char *action)
+{
+    struct zone *zone = write->zone;
+    if (!reserve_memory(group, zones_charge(target.zone), zones_charge(zone), &write->err))
+        return;
+    struct record record = {.form = RECORD_STATE,
+                            .action = action,
+                            .changed = write->changed,
+                            .payload = bytes_retain(write->payload),
+                            .files = zone->source};
+    write->created = !target.zone;
+    set_result(write, add_step(group, write, target, g_steal_pointer(&write->zone), record));
+}
+
+static void add_edit(struct group *group, struct write *write, struct target target)
+{
+    struct zone *after = zone_edit(target.zone, &write->batch, &write->err);
+    if (!after)
+        return;
+    write->changed = zone_count_changes(target.zone, after);
+    add_delta(group, write, target, after, "edit");
+}
+
+/* A PUT or a revert. */
+static void add_whole_zone(struct group *group, struct write *write, struct target target)
+{
+    struct zone *zone = write->zone;
+    if (write->only_create && target.zone) {
+        fail(&write->err, ERROR_EXISTS, "zone \"%s\" exists already", target.name);
+        return;
+    }
+    /* Its biome may have changed since it was read. */
+    if (!zone_follow_biome(group->service, zone, &write->err) ||
+        (!zone->chunks && !zone_prepare(zone, &write->err)))
+        return;
+
+    write->changed = zone_count_changes(target.zone, zone);
+    if (write->kind == WRITE_ZONE)
+        add_state(group, write, target, target.zone ? "replace" : "create");
+    else if (zone_same_shape(target.zone, zone) && write->changed <= MAX_EDIT_AREA)
+        add_delta(group, write, target, g_steal_pointer(&write->zone), "revert");
+    else
+        add_state(group, write, target, "revert");
+}
+
+static void add_to_zone(struct group *group, struct write *write, struct target target)
+{
+    int64_t expected = write->batch.if_revision;
+    if (!target.zone && write->kind != WRITE_ZONE) {
+        fail_no_zone(target.name, &write->err);
+    } else if (expected >= 0 && expected != target.revision) {
+        fail(&write->err, ERROR_CONFLICT,
+             "if_revision is %" PRId64 ", but the zone is at revision %" PRId64, expected,
+             target.revision);
+    } else if (write->kind == WRITE_EDIT) {
+        add_edit(group, write, target);
+    } else if (write->kind == WRITE_DELETE) {
+        reserve_memory(group, zones_charge(target.zone), 0, &write->err);
+        add_step(group, write, target, NULL,
+                 (struct record){.form = RECORD_DELETED, .action = "delete"});
+    } else {
+        add_whole_zone(group, write, target);
+    }
+}
+
+/* Gives the zone a revision with the biome's art, unless it has that art already. */
+static bool redraw(struct group *group, struct write *write, const struct zone *zone,
+                   const struct biome *biome)
+{
+    if (hash_equal(art_identity(zone->art), art_identity(biome->art)))
+        return true;
+    struct zone *after = zone_copy(zone);
+    zone_set_biome(after, biome);
+    if (!zone_prepare(after, &write->err)) {
+        zone_release(after);
+        write->err.kind = ERROR_CONFLICT;
+        return fail_in(&write->err, "the new biome \"%s\" does not suit zone \"%s\"", biome->name,
+                       zone->name);
+    }
+    add_step(group, write, (struct target){zone->name, zone->revision, zone}, after,
+             (struct record){.form = RECORD_DELTA, .action = "biome"});
+    return true;
+}
+
+static bool add_biome(struct group *group, struct write *write, const GPtrArray *zones)
+{
+    struct biomes *biomes = group->service->biomes;
+    struct biome *biome = write->biome;
+    int64_t revision = biomes_revision(biomes, biome->name);
+    struct error absent;
+    struct biome *old = biomes_acquire(biomes, biome->name, &absent);
+    size_t freed = revision > 0 ? biomes_charge(old) : 0;
+    write->created = !old;
+    biome_release(old);
+    if (!reserve_memory(group, freed, biomes_charge(biome), &write->err))
+        return false;
+
+    struct record record = {.subject = SUBJECT_BIOME,
+                            .name = biome->name,
+                            .revision = revision + 1,
+                            .form = RECORD_STATE,
+                            .action = write->created ? "create" : "replace",
+                            .author = write->author,
+                            .time_ms = clock_wall_ms(),
+                            .files = biome->source};
+    g_array_append_val(group->steps, ((struct step){record, NULL}));
+    for (guint i = 0; i < zones->len; i++) {
+        const struct zone *zone = zones->pdata[i];
+        if (strcmp(zone->biome, biome->name) == 0 && !redraw(group, write, zone, biome))
+            return false;
+    }
+    return true;
+}
+
+static gboolean has_name(const void *biome, const void *name)
+{
+    return strcmp(((const struct biome *)biome)->name, name) == 0;
+}
+
+static bool add_configured(struct group *group, struct write *write, const GPtrArray *zones)
+{
+    for (guint i = 0; i < zones->len; i++) {
+        const struct zone *zone = zones->pdata[i];
+        if (!*zone->biome || biomes_revision(group->service->biomes, zone->biome) > 0)
+            continue;
+        guint at;
+        if (!g_ptr_array_find_with_equal_func(write->configured, zone->biome, has_name, &at))
+            return fail(&write->err, ERROR_CONFLICT, "zone \"%s\" still uses biome \"%s\"",
+                        zone->name, zone->biome);
+        if (!redraw(group, write, zone, write->configured->pdata[at]))
+            return false;
+    }
+    return true;
+}
+
+void group_add(struct group *group, struct write *write)
+{
+    if (!write_goes_alone(write)) {
+        struct target target = find_target(group, write->name);
+        add_to_zone(group, write, target);
+        zone_release(target.zone);
+        return;
+    }
+    g_autoptr(GPtrArray) zones = zones_list(group->service->zones);
+    if (write->biome ? add_biome(group, write, zones) : add_configured(group, write, zones))
+        group->biome_write = write;
+    else
+        g_array_set_size(group->steps, 0);
+}
+
+bool group_is_empty(const struct group *group)
+{
+    return group->steps->len == 0;
+}
+
+bool group_append(struct group *group, int64_t *sequence, struct error *err)
+{
+    for (guint i = 0; i < group->steps->len; i++) {
+        struct record *record = &g_array_index(group->steps, struct step, i).record;
+        if (!store_append(group->service->store, record, err))
+            return false;
+        *sequence = record->sequence;
+    }
+    return true;
+}
+
+void group_publish(struct group *group)
+{
+    struct service *service = group->service;
+    if (group->biome_write && group->biome_write->configured)
+        biomes_configure(service->biomes, group->biome_write->configured);
+    for (guint i = 0; i < group->steps->len; i++) {
+        const struct step *step = &g_array_index(group->steps, struct step, i);
+        if (!step->change) {
+            biomes_publish(service->biomes, group->biome_write->biome, step->record.revision);
+            continue;
+        }
+        change_publish(service, step->change);
+        history_note_revision(service, step->change->name, step->change->revision);
+        if (strcmp(step->record.action, "edit") == 0)
+            atomic_fetch_add(&service->counters.edits, 1);
+    }
+}

@@ -1,0 +1,135 @@
+#include "service/replay.h"
+
+#include <inttypes.h>
+
+#include "formats/biome/biome_file.h"
+#include "formats/snapshot.h"
+#include "service/change.h"
+#include "world/chunks.h"
+
+static bool fail_in_record(const struct record *record, struct error *err)
+{
+    err->kind = ERROR_SYSTEM;
+    return fail_in(err, "cannot load revision %" PRId64 " of %s \"%s\"", record->revision,
+                   record->subject == SUBJECT_ZONE ? "zone" : "biome", record->name);
+}
+
+/* The zone after a state or a delta. `before` may be NULL. */
+static struct zone *apply(struct service *service, const struct zone *before,
+                          const struct record *record, struct error *err)
+{
+    struct zone *zone = NULL;
+    if (record->form == RECORD_STATE) {
+        zone = snapshot_read(record->payload, record->files, before, biomes_lookup(service->biomes),
+                             err);
+    } else if (!before || before->revision != record->revision - 1) {
+        fail(err, ERROR_SYSTEM, "the revision before it is missing");
+    } else {
+        zone = zone_copy(before);
+        if (!delta_apply(zone, record->payload, err) || !zone_follow_biome(service, zone, err))
+            zone_release(g_steal_pointer(&zone));
+    }
+    if (!zone) {
+        fail_in_record(record, err);
+        return NULL;
+    }
+    g_strlcpy(zone->name, record->name, sizeof zone->name);
+    zone->revision = record->revision;
+    return zone;
+}
+
+struct replay {
+    struct service *service;
+    bool serving; /* else nobody is looking, and chunks are indexed once at the end */
+};
+
+static bool replay_biome(struct service *service, const struct record *record, struct error *err)
+{
+    if (record->revision <= biomes_revision(service->biomes, record->name))
+        return true;
+    struct biome *biome = record->files ? biome_read(record->name, record->files, err) : NULL;
+    if (!record->files)
+        fail(err, ERROR_SYSTEM, "its files are missing");
+    if (!biome)
+        return fail_in_record(record, err);
+    biomes_publish(service->biomes, biome, record->revision);
+    biome_release(biome);
+    return true;
+}
+
+static bool replay_record(void *context, const struct record *record, struct error *err)
+{
+    const struct replay *replay = context;
+    struct service *service = replay->service;
+    if (record->subject == SUBJECT_BIOME)
+        return replay_biome(service, record, err);
+    /* A read that broke off is made again from its start. */
+    if (record->revision <= zones_revision(service->zones, record->name))
+        return true;
+
+    const struct zone *before = zones_acquire(service->zones, record->name);
+    struct zone *after =
+        record->form == RECORD_DELETED ? NULL : apply(service, before, record, err);
+    bool applied = after || record->form == RECORD_DELETED;
+    if (applied && replay->serving) {
+        struct change *change = change_new(service, record->name, record->revision, before, after,
+                                           record->form == RECORD_DELTA);
+        change_publish(service, change);
+        change_free(change);
+    } else if (applied) {
+        zones_publish(service->zones, record->name, record->revision, after, NULL);
+        zone_release(after);
+    }
+    zone_release(before);
+    return applied;
+}
+
+bool replay_all(struct service *service, int64_t *sequence, struct error *err)
+{
+    struct replay replay = {service, false};
+    if (!store_read_since(service->store, 0, replay_record, &replay, sequence, err))
+        return false;
+    g_autoptr(GPtrArray) zones = zones_list(service->zones);
+    for (guint i = 0; i < zones->len; i++)
+        zone_index_chunks(zones->pdata[i], service->options.chunk_size);
+    return true;
+}
+
+bool replay_news(struct service *service, int64_t *sequence, struct error *err)
+{
+    struct replay replay = {service, true};
+    int64_t head;
+    if (!store_read_since(service->store, *sequence, replay_record, &replay, &head, err))
+        return false;
+    if (head < *sequence)
+        return fail(err, ERROR_UNAVAILABLE,
+                    "the database has gone back from change %" PRId64 " to %" PRId64
+                    ", as after a restore; restart this daemon",
+                    *sequence, head);
+    *sequence = head;
+    return true;
+}
+
+struct rebuild {
+    struct service *service;
+    const struct zone *zone; /* at first the current one, whose art a state may share */
+};
+
+static bool rebuild_step(void *context, const struct record *record, struct error *err)
+{
+    struct rebuild *rebuild = context;
+    struct zone *next = apply(rebuild->service, rebuild->zone, record, err);
+    zone_release(rebuild->zone);
+    rebuild->zone = next;
+    return next != NULL;
+}
+
+struct zone *replay_revision(struct service *service, const char *name, int64_t revision,
+                             struct error *err)
+{
+    struct rebuild rebuild = {service, zones_acquire(service->zones, name)};
+    bool read = store_read_revision(service->store, name, revision, rebuild_step, &rebuild, err);
+    struct zone *zone = read ? zone_copy(rebuild.zone) : NULL;
+    zone_release(rebuild.zone);
+    return zone;
+}

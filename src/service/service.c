@@ -1,0 +1,96 @@
+#include "service/service.h"
+
+#include "render/bake.h"
+#include "service/replay.h"
+#include "service/writer.h"
+#include "world/demo.h"
+
+enum { PICTURE_QUEUE = 256, CHORE_QUEUE = 64 };
+
+static void *new_baker(void)
+{
+    return baker_new();
+}
+
+static void free_baker(void *baker)
+{
+    baker_free(baker);
+}
+
+struct service *service_new(const struct service_options *options, struct store *store,
+                            GPtrArray *biomes, struct error *err)
+{
+    struct service *service = g_new0(struct service, 1);
+    service->options = *options;
+    service->store = store;
+    service->zones = zones_new();
+    service->biomes = biomes_new(biomes);
+    service->cache = cache_new(options->cache_bytes, options->cache_slots);
+    service->counters.store_up = true;
+
+    int64_t sequence;
+    if (!replay_all(service, &sequence, err)) {
+        service_free(service);
+        return NULL;
+    }
+    service->bakers = pool_new(&(struct pool_options){
+        "baker", options->workers, options->bake_queue, PRIORITY_PROMPT, new_baker, free_baker});
+    service->painters = pool_new(&(struct pool_options){"painter", options->workers, PICTURE_QUEUE,
+                                                        .niceness = PRIORITY_SPARE});
+    service->janitor =
+        pool_new(&(struct pool_options){"janitor", 1, CHORE_QUEUE, .niceness = PRIORITY_PROMPT});
+    service->writer = writer_start(service, sequence);
+    return service;
+}
+
+void service_free(struct service *service)
+{
+    if (!service)
+        return;
+    writer_stop(service->writer);
+    pool_free(service->janitor);
+    pool_free(service->painters);
+    pool_free(service->bakers);
+    cache_free(service->cache);
+    biomes_free(service->biomes);
+    zones_free(service->zones);
+    g_free(service);
+}
+
+bool service_create_demo(struct service *service, struct error *err)
+{
+    const struct zone *existing = zones_acquire(service->zones, "demo");
+    if (existing) {
+        zone_release(existing);
+        return true;
+    }
+    struct biome *biome = biomes_acquire(service->biomes, DEFAULT_BIOME, err);
+    struct zone *zone = biome ? demo_zone(biome, DEMO_SEED, err) : NULL;
+    biome_release(biome);
+    if (!zone)
+        return false;
+
+    struct write *write = write_new(WRITE_ZONE, "demo", NULL);
+    write->only_create = true; /* another daemon may be starting too */
+    write_set_zone(write, service, zone);
+    bool exists = writer_perform(service->writer, write, err) || err->kind == ERROR_EXISTS;
+    write_free(write);
+    return exists;
+}
+
+void service_set_cache_limits(struct service *service, size_t bytes, size_t slots)
+{
+    cache_set_limits(service->cache, bytes, slots);
+}
+
+bool service_set_biomes(struct service *service, GPtrArray *biomes, struct error *err)
+{
+    /* So that tokens can be reloaded while the store is down. */
+    if (biomes_are_configured(service->biomes, biomes))
+        return true;
+    struct write *write = write_new(WRITE_CONFIGURE, "", NULL);
+    write->configured = g_ptr_array_ref(biomes);
+    bool done = writer_perform(service->writer, write, err);
+    write_free(write);
+    return done;
+}

@@ -1,0 +1,192 @@
+#include "service/zones.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum {
+    MAX_EVENTS = 1024, /* kept of one zone, for subscribers who fall behind */
+    MAX_EVENT_BYTES = 1 << 20,
+    ZONE_OVERHEAD = 16 << 10, /* so that the memory limit also bounds the number of zones */
+};
+
+struct slot {
+    int64_t revision;
+    const struct zone *zone; /* NULL once deleted */
+    size_t charge;
+    GQueue events; /* of struct bytes: unbroken edits up to `revision`, newest first */
+    size_t event_bytes;
+};
+
+struct zones {
+    pthread_mutex_t lock; /* guards the slots and the totals */
+    GHashTable *slots;    /* by name */
+    struct zone_totals totals;
+    pthread_mutex_t watch_lock; /* guards the watcher, and is held while it runs */
+    void (*changed)(void *context);
+    void *context;
+};
+
+static void trim_events(struct slot *slot, guint keep)
+{
+    while (slot->events.length > keep ||
+           (slot->events.length > 1 && slot->event_bytes > MAX_EVENT_BYTES)) {
+        struct bytes *oldest = g_queue_pop_tail(&slot->events);
+        slot->event_bytes -= oldest->size;
+        bytes_release(oldest);
+    }
+}
+
+static void free_slot(void *data)
+{
+    struct slot *slot = data;
+    trim_events(slot, 0);
+    zone_release(slot->zone);
+    g_free(slot);
+}
+
+struct zones *zones_new(void)
+{
+    struct zones *zones = g_new0(struct zones, 1);
+    pthread_mutex_init(&zones->lock, NULL);
+    pthread_mutex_init(&zones->watch_lock, NULL);
+    zones->slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_slot);
+    return zones;
+}
+
+void zones_free(struct zones *zones)
+{
+    g_hash_table_destroy(zones->slots);
+    pthread_mutex_destroy(&zones->watch_lock);
+    pthread_mutex_destroy(&zones->lock);
+    g_free(zones);
+}
+
+const struct zone *zones_acquire(struct zones *zones, const char *name)
+{
+    pthread_mutex_lock(&zones->lock);
+    const struct slot *slot = g_hash_table_lookup(zones->slots, name);
+    const struct zone *zone = slot ? zone_retain(slot->zone) : NULL;
+    pthread_mutex_unlock(&zones->lock);
+    return zone;
+}
+
+static void release_zone(void *zone)
+{
+    zone_release(zone);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp((*(const struct zone *const *)a)->name, (*(const struct zone *const *)b)->name);
+}
+
+GPtrArray *zones_list(struct zones *zones)
+{
+    GPtrArray *list = g_ptr_array_new_with_free_func(release_zone);
+    pthread_mutex_lock(&zones->lock);
+    GHashTableIter at;
+    void *value;
+    g_hash_table_iter_init(&at, zones->slots);
+    while (g_hash_table_iter_next(&at, NULL, &value)) {
+        const struct slot *slot = value;
+        if (slot->zone)
+            g_ptr_array_add(list, (void *)zone_retain(slot->zone));
+    }
+    pthread_mutex_unlock(&zones->lock);
+    g_ptr_array_sort(list, by_name);
+    return list;
+}
+
+int64_t zones_revision(struct zones *zones, const char *name)
+{
+    pthread_mutex_lock(&zones->lock);
+    const struct slot *slot = g_hash_table_lookup(zones->slots, name);
+    int64_t revision = slot ? slot->revision : 0;
+    pthread_mutex_unlock(&zones->lock);
+    return revision;
+}
+
+bool fail_no_zone(const char *name, struct error *err)
+{
+    return fail(err, ERROR_NOT_FOUND, "there is no zone \"%s\"", name);
+}
+
+size_t zones_charge(const struct zone *zone)
+{
+    return zone ? ZONE_OVERHEAD + zone_bytes(zone) : 0;
+}
+
+static void replace_zone(struct zones *zones, struct slot *slot, const struct zone *zone)
+{
+    if (slot->zone) {
+        zones->totals.count--;
+        zones->totals.grid_bytes -= zone_grid_bytes(slot->zone);
+    }
+    if (zone) {
+        zones->totals.count++;
+        zones->totals.grid_bytes += zone_grid_bytes(zone);
+    }
+    zones->totals.bytes -= slot->charge;
+    slot->charge = zones_charge(zone);
+    zones->totals.bytes += slot->charge;
+    slot->zone = zone_retain(zone);
+}
+
+void zones_publish(struct zones *zones, const char *name, int64_t revision, const struct zone *zone,
+                   struct bytes *event)
+{
+    pthread_mutex_lock(&zones->lock);
+    struct slot *slot = g_hash_table_lookup(zones->slots, name);
+    if (!slot) {
+        slot = g_new0(struct slot, 1);
+        g_hash_table_insert(zones->slots, g_strdup(name), slot);
+    }
+    const struct zone *old = slot->zone;
+    replace_zone(zones, slot, zone);
+    slot->revision = revision;
+    if (event) {
+        g_queue_push_head(&slot->events, bytes_retain(event));
+        slot->event_bytes += event->size;
+    }
+    trim_events(slot, event ? MAX_EVENTS : 0);
+    pthread_mutex_unlock(&zones->lock);
+    zone_release(old);
+
+    pthread_mutex_lock(&zones->watch_lock);
+    if (zones->changed)
+        zones->changed(zones->context);
+    pthread_mutex_unlock(&zones->watch_lock);
+}
+
+void zones_watch(struct zones *zones, void (*changed)(void *context), void *context)
+{
+    pthread_mutex_lock(&zones->watch_lock);
+    zones->changed = changed;
+    zones->context = context;
+    pthread_mutex_unlock(&zones->watch_lock);
+}
+
+struct event zones_next_event(struct zones *zones, const char *name, int64_t revision)
+{
+    pthread_mutex_lock(&zones->lock);
+    struct slot *slot = g_hash_table_lookup(zones->slots, name);
+    struct event event = {EVENT_RESET, slot ? slot->revision : 0, NULL};
+    int64_t behind = event.revision - revision;
+    if (!slot || !slot->zone)
+        event.kind = EVENT_DELETE;
+    else if (behind == 0)
+        event.kind = EVENT_NONE;
+    else if (behind > 0 && behind <= slot->events.length)
+        event = (struct event){EVENT_EDIT, revision + 1,
+                               bytes_retain(g_queue_peek_nth(&slot->events, (guint)behind - 1))};
+    pthread_mutex_unlock(&zones->lock);
+    return event;
+}
+
+struct zone_totals zones_totals(struct zones *zones)
+{
+    pthread_mutex_lock(&zones->lock);
+    struct zone_totals totals = zones->totals;
+    pthread_mutex_unlock(&zones->lock);
+    return totals;
+}
