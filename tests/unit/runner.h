@@ -5,6 +5,9 @@
 #include <check.h>
 #include <string.h>
 
+/* Check has a deprecated macro with the name of the function in base/error.h. */
+#undef fail
+
 /* Adds the program's tests to `tests`. */
 void add_tests(TCase *tests);
 
