@@ -11,6 +11,7 @@
 struct image *png_decode(const struct bytes *file, const struct pixel *key, size_t *pixel_budget,
                          struct error *err);
 
+/* RGBA. The image is at least 1x1. */
 struct bytes *png_encode(const struct image *image);
 
 #endif
