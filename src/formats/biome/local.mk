@@ -1,0 +1,19 @@
+libisobake_a_SOURCES += \
+	src/formats/biome/biome_file.c \
+	src/formats/biome/biome_file.h \
+	src/formats/biome/biome_folder.c \
+	src/formats/biome/look.c \
+	src/formats/biome/look.h \
+	src/formats/biome/paint.c \
+	src/formats/biome/paint.h \
+	src/formats/biome/patterns.c \
+	src/formats/biome/patterns.h \
+	src/formats/biome/shapes.c \
+	src/formats/biome/shapes.h \
+	src/formats/biome/tile_sprite.c \
+	src/formats/biome/tile_sprite.h \
+	src/world/demo.c \
+	src/world/noise.c \
+	src/world/noise.h
+
+EMBEDDED += conf/biomes/desert.json conf/biomes/dungeon.json conf/biomes/forest.json
