@@ -13,16 +13,16 @@ struct biome_lookup {
     void *context;
 };
 
-
-
-/* From {width, height, biome?, fill?, tiles?}. `biome` applies if the document names none. */
-struct zone *grid_read_json(const json_t *document, const char *biome,
-                            struct biome_lookup biomes, struct error *err);
+/* From {width, height, biome?, fill?, tiles?}. `biome` applies if the document names none; NULL
+ * is the default. */
+struct zone *grid_read_json(const json_t *document, const char *biome, struct biome_lookup biomes,
+                            struct error *err);
 struct zone *grid_read_raw(const struct bytes *data, int64_t width, int64_t height,
                            const struct biome *biome, struct error *err);
-/* Appends a string (g_free) to `warnings` for each line that was passed over, such as a title. */
-struct zone *grid_read_csv(const struct bytes *text, const struct biome *biome,
-                           GPtrArray *warnings, struct error *err);
+/* Appends a string (g_free) to `warnings`, which may be NULL, for each kind of thing that was
+ * passed over, such as a title. */
+struct zone *grid_read_csv(const struct bytes *text, const struct biome *biome, GPtrArray *warnings,
+                           struct error *err);
 
 /* `area`, which lies inside the zone, of a tile layer, in the form that the readers take. */
 typedef struct bytes *grid_writer(const struct zone *zone, int layer, struct tile_rect area,

@@ -10,4 +10,11 @@
 const struct bundle_file *bundle_resolve(const struct bundle *bundle, const char *referrer,
                                          const char *reference, struct error *err);
 
+/* On Windows or on Unix. */
+bool path_is_absolute(const char *path);
+/* The names (g_strfreev) between slashes of either kind. ".." is left only at the start. */
+char **path_split(const char *path);
+/* The same text (g_free) for all names that are one to a file system that ignores letter case. */
+char *path_fold(const char *name);
+
 #endif

@@ -1,0 +1,61 @@
+#include "formats/zone_file.h"
+
+#include <string.h>
+
+#include "formats/json.h"
+#include "formats/paths.h"
+#include "formats/tiled/tiled.h"
+
+enum file_syntax file_syntax(const char *path, const struct bytes *content)
+{
+    /* A spreadsheet's title may start with anything. */
+    const char *suffix = strrchr(path, '.');
+    if (suffix && g_ascii_strcasecmp(suffix, ".csv") == 0)
+        return SYNTAX_OTHER;
+
+    size_t at = content->size >= 3 && memcmp(content->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    while (at < content->size && g_ascii_isspace(content->data[at]))
+        at++;
+    int first = at < content->size ? content->data[at] : 0;
+    return first == '<' ? SYNTAX_XML : first == '{' || first == '[' ? SYNTAX_JSON : SYNTAX_OTHER;
+}
+
+static struct zone *read_json(const struct bytes *text, const char *biome,
+                              struct biome_lookup biomes, struct error *err)
+{
+    json_t *document = json_parse(text->data, text->size, err);
+    struct zone *zone = document ? grid_read_json(document, biome, biomes, err) : NULL;
+    json_decref(document);
+    return zone;
+}
+
+static struct zone *read_csv(const struct bytes *text, const char *biome,
+                             struct biome_lookup biomes, GPtrArray *warnings, struct error *err)
+{
+    struct biome *found = biomes.find(biomes.context, biome ? biome : DEFAULT_BIOME, err);
+    struct zone *zone = found ? grid_read_csv(text, found, warnings, err) : NULL;
+    biome_release(found);
+    return zone;
+}
+
+struct zone *zone_file_read(const struct bundle *files, const char *entry, const char *biome,
+                            struct biome_lookup biomes, GPtrArray *warnings, struct error *err)
+{
+    if (!entry && files->count != 1)
+        return tiled_import(files, NULL, warnings, err);
+    const struct bundle_file *file =
+        entry ? bundle_resolve(files, "map=", entry, err) : files->files;
+    if (!file)
+        return NULL;
+
+    enum file_syntax syntax = file_syntax(file->path, file->content);
+    if (syntax == SYNTAX_XML || tiled_is_map(file->content))
+        return tiled_import(files, file->path, warnings, err);
+
+    struct zone *zone = syntax == SYNTAX_JSON
+                            ? read_json(file->content, biome, biomes, err)
+                            : read_csv(file->content, biome, biomes, warnings, err);
+    if (!zone)
+        fail_in(err, "%.200s", file->path);
+    return zone;
+}
