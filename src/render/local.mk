@@ -1,5 +1,24 @@
 libisobake_a_SOURCES += \
 	src/formats/png/alpha.c \
 	src/formats/png/alpha.h \
+	src/formats/png/png_band.c \
+	src/formats/png/png_band.h \
 	src/formats/png/png_image.c \
-	src/formats/png/png_image.h
+	src/formats/png/png_image.h \
+	src/formats/png/png_writer.c \
+	src/formats/png/png_writer.h \
+	src/render/bake.c \
+	src/render/bake.h \
+	src/render/band.c \
+	src/render/band.h \
+	src/render/blend.c \
+	src/render/blend.h \
+	src/render/borders.c \
+	src/render/borders.h \
+	src/render/canvas.c \
+	src/render/canvas.h \
+	src/render/picture.c \
+	src/render/picture.h \
+	src/render/picture_write.c \
+	src/render/scale.c \
+	src/render/scale.h

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "world/zone.h"
 
-enum { MAP_TILE_SIZE = 256, MAX_PICTURE_PIXELS = 1 << 26 };
+enum { MAP_TILE_SIZE = 256, MAX_PICTURE_PIXELS = 1 << 26, MAX_PICTURE_THREADS = 16 };
 
 struct picture {
     struct scene_rect scene;

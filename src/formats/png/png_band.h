@@ -1,0 +1,26 @@
+/* Scanlines, deflated by ISA-L. Bands do not refer to each other, so several threads can make them
+ * at once; png_writer joins them into a file. */
+#ifndef ISOBAKE_FORMATS_PNG_PNG_BAND_H
+#define ISOBAKE_FORMATS_PNG_PNG_BAND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct png_band {
+    const uint8_t *data; /* raw deflate blocks, ending on a whole byte */
+    size_t size;
+    size_t scanline_bytes;
+    uint32_t adler; /* of the scanlines */
+    bool last;
+};
+
+/* One thread's scratch memory. */
+struct deflater *deflater_new(void);
+void deflater_free(struct deflater *deflater);
+
+/* Each scanline starts with its filter byte. The band holds until the deflater's next use. */
+struct png_band png_band_deflate(struct deflater *deflater, const uint8_t *scanlines, size_t size,
+                                 bool last);
+
+#endif

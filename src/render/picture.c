@@ -1,0 +1,170 @@
+#include "render/picture.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "render/scale.h"
+#include "world/chunks.h"
+#include "world/scene.h"
+
+enum { PICTURE_VERSION = 1 }; /* raise it when the same sprites come out as another picture */
+
+static bool check_region(const struct zone *zone, struct tile_rect region, struct error *err)
+{
+    return (region.x >= 0 && region.y >= 0 && region.width > 0 && region.height > 0 &&
+            region.width <= zone->width - region.x && region.height <= zone->height - region.y) ||
+           fail(err, ERROR_INVALID,
+                "region is %d,%d,%d,%d; it must be x,y,width,height inside this %dx%d zone",
+                region.x, region.y, region.width, region.height, zone->width, zone->height);
+}
+
+/* The rectangle of the region's ground, and of whatever could stand on it. */
+static struct bounds region_reach(const struct zone *zone, struct tile_rect region, uint32_t layers)
+{
+    struct bounds tile = art_reach(zone->art);
+    struct bounds reach = bounds_of_rect(
+        (struct scene_rect){-TILE_WIDTH / 2, -TILE_HEIGHT / 2, TILE_WIDTH, TILE_HEIGHT});
+    for (int i = 0; i < zone->layer_count; i++)
+        if (layers >> i & 1 && zone->layers[i].grid)
+            reach = bounds_union(reach, bounds_moved(tile, zone->layers[i].offset));
+    struct bounds all = bounds_empty();
+    for (int corner = 0; corner < 4; corner++) {
+        struct tile_pos at = {region.x + corner % 2 * (region.width - 1),
+                              region.y + corner / 2 * (region.height - 1)};
+        all = bounds_union(all, bounds_moved(reach, tile_centre(at)));
+    }
+    return all;
+}
+
+static double side_at(int length, double scale)
+{
+    return MAX(round(length * scale), 1);
+}
+
+static double pixels_at(struct scene_rect scene, double scale)
+{
+    return side_at(scene.width, scale) * side_at(scene.height, scale);
+}
+
+/* To three significant digits. */
+static double scale_that_fits(struct scene_rect scene, double max_pixels)
+{
+    double exact = sqrt(max_pixels / scene.width / scene.height);
+    double step = pow(10, floor(log10(exact)) - 2);
+    int steps = (int)(exact / step);
+    while (steps > 1 && pixels_at(scene, steps * step) > max_pixels)
+        steps--;
+    return steps * step;
+}
+
+bool picture_of_preview(const struct zone *zone, const struct preview_options *options,
+                        struct picture *picture, struct error *err)
+{
+    /* Leaving a layer out does not move the rest, so such pictures can be laid over each other. */
+    uint32_t framed = options->layers | zone_visible_layers(zone);
+    struct scene_rect scene = scene_outline(zone, framed);
+    if (options->region.width != 0 || options->region.height != 0) {
+        if (!check_region(zone, options->region, err))
+            return false;
+        scene = bounds_rect(bounds_intersection(bounds_of_rect(scene),
+                                                region_reach(zone, options->region, framed)));
+    }
+
+    double scale = options->scale > 0 ? options->scale : 1;
+    if (options->width > 0)
+        scale = (double)options->width / scene.width;
+    if (pixels_at(scene, scale) > (double)options->max_pixels) {
+        double fitting = scale_that_fits(scene, (double)options->max_pixels);
+        return fail(err, ERROR_INVALID,
+                    "the picture would be %.10gx%.10g, past the limit of %" PRId64
+                    " pixels; scale=%.3g (width=%.0f) would fit",
+                    side_at(scene.width, scale), side_at(scene.height, scale), options->max_pixels,
+                    fitting, MAX(floor(scene.width * fitting) - 1, 1));
+    }
+    *picture = (struct picture){scene, (int)side_at(scene.width, scale),
+                                (int)side_at(scene.height, scale), options->layers, options->grid};
+    return true;
+}
+
+struct map_layout map_layout(const struct zone *zone)
+{
+    /* On this lattice, pre-scaled sprites fall on whole pixels at every zoom. */
+    int lattice = 1 << MAX_SPRITE_LEVEL;
+    struct bounds extent = zone_extent(zone);
+    struct map_layout layout = {
+        {floor_div(extent.x.min, lattice) * lattice, floor_div(extent.y.min, lattice) * lattice},
+        0};
+    int side = MAX(extent.x.max - layout.corner.x, extent.y.max - layout.corner.y) + 1;
+    while (MAP_TILE_SIZE << layout.max_zoom < side)
+        layout.max_zoom++;
+    return layout;
+}
+
+bool picture_of_map_tile(const struct zone *zone, int zoom, int x, int y, struct picture *picture,
+                         struct error *err)
+{
+    struct map_layout layout = map_layout(zone);
+    if (zoom < 0 || zoom > layout.max_zoom)
+        return fail(err, ERROR_NOT_FOUND, "there is no zoom %d; this zone has 0 to %d", zoom,
+                    layout.max_zoom);
+    int count = 1 << zoom;
+    if (x < 0 || y < 0 || x >= count || y >= count)
+        return fail(err, ERROR_NOT_FOUND,
+                    "there is no map tile (%d, %d); at zoom %d, x and y are 0 to %d", x, y, zoom,
+                    count - 1);
+    int side = MAP_TILE_SIZE << (layout.max_zoom - zoom);
+    *picture =
+        (struct picture){{layout.corner.x + x * side, layout.corner.y + y * side, side, side},
+                         MAP_TILE_SIZE,
+                         MAP_TILE_SIZE,
+                         zone_visible_layers(zone),
+                         false};
+    return true;
+}
+
+/* Of the chunks that can colour `scene`. */
+static struct hash chunks_version(const struct zone *zone, struct scene_rect scene)
+{
+    struct bounds region = bounds_of_rect(
+        (struct scene_rect){scene.left - SCALE_MARGIN, scene.top - SCALE_MARGIN,
+                            scene.width + 2 * SCALE_MARGIN, scene.height + 2 * SCALE_MARGIN});
+    struct chunk_range near = chunks_under(region, zone_chunk_size(zone));
+    struct chunk_range all = zone_chunk_range(zone);
+    struct chunk_pos first = {MAX(near.first.cx, all.first.cx), MAX(near.first.cy, all.first.cy)};
+    struct chunk_pos last = {MIN(near.last.cx, all.last.cx), MIN(near.last.cy, all.last.cy)};
+
+    g_autofree uint64_t *words = g_new(uint64_t, 2 * (size_t)(all.last.cx - all.first.cx + 1));
+    struct hash version = hash_mix_number(hash_mix_number((struct hash){0}, first.cx), first.cy);
+    for (int cy = first.cy; cy <= last.cy; cy++) {
+        size_t count = 0;
+        for (int cx = first.cx; cx <= last.cx; cx++) {
+            struct hash own = zone_chunk_version(zone, (struct chunk_pos){cx, cy});
+            words[count++] = own.high;
+            words[count++] = own.low;
+        }
+        version = hash_mix(version, hash_of_words(words, count));
+    }
+    return version;
+}
+
+struct hash picture_version(const struct zone *zone, const struct picture *picture)
+{
+    /* Chunks' versions say nothing of hidden layers, nor of which layer a sprite is on. */
+    bool as_in_chunks = picture->layers == zone_visible_layers(zone);
+    struct scene_rect scene = picture->scene;
+    uint64_t words[] = {PICTURE_VERSION,
+                        (uint64_t)scene.left,
+                        (uint64_t)scene.top,
+                        (uint64_t)scene.width,
+                        (uint64_t)scene.height,
+                        (uint64_t)picture->width,
+                        (uint64_t)picture->height,
+                        picture->layers,
+                        picture->grid ? (uint64_t)zone->width << 32 | (uint64_t)zone->height : 0,
+                        as_in_chunks ? 0 : (uint64_t)zone->revision + 1};
+    struct hash version = hash_of_words(words, G_N_ELEMENTS(words));
+    version = hash_mix(version, art_identity(zone->art));
+    if (!as_in_chunks && zone->source)
+        version = hash_mix(version, zone->source->hash);
+    return hash_mix(version, chunks_version(zone, scene));
+}
