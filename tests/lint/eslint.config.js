@@ -15,6 +15,8 @@ export default [
     },
   },
   { files: ['src/web/**'], languageOptions: { globals: globals.browser } },
+  // The server joins these into one script; each says which names it takes and gives.
+  { files: ['src/web/client/*.js'], languageOptions: { sourceType: 'script' } },
   // Tests hand functions to the browser, so they see both worlds.
   { files: ['tests/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

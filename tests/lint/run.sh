@@ -39,7 +39,7 @@ typecheck() {
 check clang-format '\.[ch]$' clang-format --dry-run --Werror
 check includes '^src/.*\.[ch]$' awk -f tests/lint/includes.awk
 check ShellCheck '^dev$|^\.ci/run$|\.sh$' shellcheck
-check ESLint '\.js$' "$tools/eslint" --config tests/lint/eslint.config.js --max-warnings 0
+check ESLint '\.m?js$' "$tools/eslint" --config tests/lint/eslint.config.js --max-warnings 0
 check tsc '^src/web/.*\.[jt]s$' typecheck
 check 'compiler warnings' '\.c$' compile
 check clang-tidy '\.c$' tidy
