@@ -43,6 +43,8 @@ struct store *store_open(const struct store_options *options, struct error *err)
 /* Accepts NULL. */
 void store_close(struct store *store);
 
+/* Its file or its database, for messages. Holds no password. */
+const char *store_name(const struct store *store);
 /* Whether other daemons may write to it too. */
 bool store_is_shared(const struct store *store);
 /* Has `notify` called, on a thread of the store's, when another daemon may have written. After a
@@ -53,7 +55,8 @@ void store_watch(struct store *store, void (*notify)(void *context), void *conte
 
 /* Starts a transaction that excludes every other writer, and gives the log's last sequence. */
 bool store_begin(struct store *store, int64_t *head, struct error *err);
-/* Sets `record->sequence`. A deletion, or any record of a biome, drops the subject's earlier ones. */
+/* Sets `record->sequence`. A deletion, or any record of a biome, drops the subject's earlier ones.
+ */
 bool store_append(struct store *store, struct record *record, struct error *err);
 /* Durable once it returns true. Ends the transaction either way. ERROR_UNDECIDED means that it may
  * have been committed all the same. */

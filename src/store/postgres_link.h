@@ -1,0 +1,20 @@
+/* libpq connections on which no call waits without a bound, and no message holds the password. */
+#ifndef ISOBAKE_STORE_POSTGRES_LINK_H
+#define ISOBAKE_STORE_POSTGRES_LINK_H
+
+#include <libpq-fe.h>
+
+#include "store/sql.h"
+
+/* PostgreSQL's numbers for its types. */
+enum { BYTEA_OID = 17, INT8_OID = 20, INT4_OID = 23, TEXT_OID = 25 };
+
+PGconn *link_open(const char *url, struct error *err);
+
+/* Gives the last result of one statement with `values`, or of a script if they are NULL. Results
+ * of a statement are binary. A connection that breaks or falls silent is closed and set to NULL. */
+PGresult *link_query(PGconn **link, const char *text, const struct sql_value *values,
+                     struct error *err);
+bool link_execute(PGconn **link, const char *script, struct error *err);
+
+#endif
