@@ -1,7 +1,6 @@
 /* `isobake push`: uploads a map or a grid, once or on every save. */
 #include <curl/curl.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,20 +15,6 @@
 #include "world/zone.h"
 
 enum { FIRST_RETRY_MS = 100, LONGEST_RETRY_MS = 3000 };
-
-/* Messages quote files and the server, whose text must not steer a terminal. */
-G_GNUC_PRINTF(2, 3) static void print_line(FILE *out, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    for (char *next = line; *next; next++)
-        if (g_ascii_iscntrl(*next))
-            *next = ' ';
-    fprintf(out, "%s\n", line);
-    fflush(out);
-}
 
 static int print_failure(const struct error *err, const char *remark)
 {

@@ -13,6 +13,19 @@ const char *unless_secret(const char *text)
     return has_login || strstr(text, "password=") ? "(hidden: it may hold a password)" : text;
 }
 
+void print_line(FILE *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    for (char *next = line; *next; next++)
+        if (g_ascii_iscntrl(*next))
+            *next = ' ';
+    fprintf(out, "%s\n", line);
+    fflush(out);
+}
+
 int report_usage(const char *format, ...)
 {
     va_list arguments;
@@ -26,7 +39,7 @@ int report_usage(const char *format, ...)
 
 int report_failure(const struct error *err)
 {
-    fprintf(stderr, "%s: %s\n", g_get_prgname(), err->message);
+    print_line(stderr, "%s: %s", g_get_prgname(), err->message);
     return EXIT_FAILURE;
 }
 

@@ -3,12 +3,16 @@
 #define ISOBAKE_CLI_USAGE_H
 
 #include <glib.h>
+#include <stdio.h>
 
 #include "base/error.h"
 
 /* Takes the options out of argv and leaves the command's name and at most `operands` more. After
  * false, which it has explained, return EXIT_USAGE. --help prints and exits. */
 bool parse_options(GOptionContext *context, int *argc, char ***argv, int operands);
+
+/* Without control characters: messages quote files and servers, which must not steer a terminal. */
+void print_line(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Both print "isobake COMMAND: MESSAGE" on standard error, and return the exit status. */
 int report_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
