@@ -6,3 +6,7 @@ libisobake_a_SOURCES += \
 	src/cli/push.c \
 	src/cli/push_upload.c src/cli/push_upload.h \
 	src/cli/push_watch.c src/cli/push_watch.h
+
+check_PROGRAMS += tests/unit/grids_test tests/unit/paths_test
+tests_unit_grids_test_LDADD = $(TEST_LIBS)
+tests_unit_paths_test_LDADD = $(TEST_LIBS)

@@ -108,8 +108,7 @@ static bool read_cells(const json_t *document, struct zone *zone, struct error *
     return zone_prepare(zone, err);
 }
 
-/* `measure`, if not NULL, is a list as long as the side, for a document that leaves the side out.
- */
+/* A document in rows may leave a side out; `measure` is then a list of that length. */
 static bool read_side(const json_t *document, const char *key, const json_t *measure,
                       int64_t *tiles, struct error *err)
 {
