@@ -6,18 +6,28 @@
 #include "formats/paths.h"
 #include "formats/tiled/tiled.h"
 
+static bool has_suffix(const char *path, const char *suffix)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, suffix) == 0;
+}
+
 enum file_syntax file_syntax(const char *path, const struct bytes *content)
 {
     /* A spreadsheet's title may start with anything. */
-    const char *suffix = strrchr(path, '.');
-    if (suffix && g_ascii_strcasecmp(suffix, ".csv") == 0)
+    if (has_suffix(path, ".csv"))
         return SYNTAX_OTHER;
 
     size_t at = content->size >= 3 && memcmp(content->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     while (at < content->size && g_ascii_isspace(content->data[at]))
         at++;
     int first = at < content->size ? content->data[at] : 0;
-    return first == '<' ? SYNTAX_XML : first == '{' || first == '[' ? SYNTAX_JSON : SYNTAX_OTHER;
+    if (first == '<')
+        return SYNTAX_XML;
+    /* A file that starts wrongly should get the error of the reader that its name asks for. */
+    if (first == '{' || first == '[' || has_suffix(path, ".json") || has_suffix(path, ".tmj"))
+        return SYNTAX_JSON;
+    return has_suffix(path, ".tmx") ? SYNTAX_XML : SYNTAX_OTHER;
 }
 
 static struct zone *read_json(const struct bytes *text, const char *biome,

@@ -7,7 +7,7 @@
 
 enum file_syntax { SYNTAX_XML, SYNTAX_JSON, SYNTAX_OTHER };
 
-/* What a file starts as; it may still be broken. */
+/* What a file starts as, or else what its name says; it may still be broken. */
 enum file_syntax file_syntax(const char *path, const struct bytes *content);
 
 /* A prepared, unnamed zone from a Tiled map with its files, a JSON grid or a CSV grid. `entry` is
