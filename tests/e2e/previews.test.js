@@ -1,0 +1,165 @@
+// Pictures over HTTP: view.png, preview.png and the zoom tiles.
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { assertProblem, floor, growth, times } from './support/api.js';
+import { decodePng, seeded, startServer } from './support/server.js';
+
+const server = await startServer(['--demo']);
+after(() => server.stop());
+
+const random = seeded(4);
+const small = await server.putZone('small', { tiles: times(17, () => times(20, () => random(8))) });
+const preview = (query) => server.png(`/v1/zones/small/preview.png?${query}`);
+
+/** Draws [image, left, top] on transparency. The art is opaque, so no blending is needed. */
+function blit(width, height, pieces) {
+  const data = Buffer.alloc(4 * width * height);
+  for (const [image, left, top] of pieces) {
+    for (let y = Math.max(0, -top); y < Math.min(image.height, height - top); y++) {
+      for (let x = Math.max(0, -left); x < Math.min(image.width, width - left); x++) {
+        const pixel = image.data.readUInt32BE(4 * (y * image.width + x));
+        if (pixel & 0xff) data.writeUInt32BE(pixel, 4 * ((y + top) * width + x + left));
+      }
+    }
+  }
+  return { width, height, data };
+}
+
+function assertSame(actual, expected, message) {
+  assert.deepEqual([actual.width, actual.height], [expected.width, expected.height], message);
+  assert.ok(actual.data.equals(expected.data), message ?? 'the pixels differ');
+}
+
+async function withScene(target) {
+  const { body, headers } = await server.get(target);
+  const [left, top, width, height] = headers['isobake-scene'].split(',').map(Number);
+  return { image: decodePng(body), scene: { left, top, width, height } };
+}
+
+test('view.png is the view\'s chunks, blitted', async () => {
+  const cameras = [[60, 45, 390, 844], [0, 0, 391, 845], [118.3, 88.7, 880, 420], [-90, 0, 9, 9]];
+  for (const [x, y, width, height] of cameras) {
+    const query = `x=${x}&y=${y}&width=${width}&height=${height}`;
+    const { chunks } = await server.json(`/v1/zones/demo/view?${query}`);
+    const piece = async ({ url, dest_x, dest_y }) => [await server.png(url), dest_x, dest_y];
+    const expected = blit(width, height, await Promise.all(chunks.map(piece)));
+    assertSame(await server.png(`/v1/zones/demo/view.png?${query}`), expected, query);
+  }
+});
+
+test('preview.png is all the chunks, overhang included', async () => {
+  const { image, scene } = await withScene('/v1/zones/small/preview.png');
+  const pieces = [];
+  for (const { cx, cy, url } of small.chunks) {
+    const [left, top] = [(cx - cy) * 512 - 512, (cx + cy) * 256 - 16];
+    pieces.push([await server.png(url), left - scene.left, top - scene.top]);
+  }
+  assertSame(image, blit(scene.width, scene.height, pieces));
+  const opaque = ({ data }) => data.filter((byte, i) => i % 4 === 3 && byte > 0).length;
+  assert.equal(opaque(image), pieces.reduce((sum, [chunk]) => sum + opaque(chunk), 0));
+});
+
+test('a region and a zoom tile at full size are pieces of the preview', async () => {
+  const whole = await withScene('/v1/zones/small/preview.png');
+  for (const tail of ['preview.png?region=4,5,6,3', `map/${small.map.max_zoom}/1/1.png`]) {
+    const { image, scene } = await withScene(`/v1/zones/small/${tail}`);
+    assert.ok(scene.width < 400);
+    const piece = [whole.image, whole.scene.left - scene.left, whole.scene.top - scene.top];
+    assertSame(image, blit(scene.width, scene.height, [piece]), tail);
+  }
+});
+
+test('scale and width set the size', async () => {
+  const { width, height } = await preview('');
+  const half = await preview('scale=0.5');
+  assert.ok(Math.abs(half.width - width / 2) <= 1 && Math.abs(half.height - height / 2) <= 1);
+  const narrow = await preview('width=100');
+  assert.equal(narrow.width, 100);
+  assert.ok(Math.abs(narrow.height - (100 * height) / width) <= 1);
+});
+
+test('layers and grid change what is drawn', async () => {
+  const plain = await preview('width=300');
+  assertSame(await preview('width=300&layers=Ground&grid=0&unknown=1'), plain);
+  assertSame(await preview('width=300&layers=0'), plain);
+  assert.ok((await preview('width=300&layers=')).data.every((byte) => byte === 0));
+  assert.ok(!(await preview('width=300&grid=1')).data.equals(plain.data));
+});
+
+test('a bad option is refused by name', async () => {
+  const bad = ['scale=0', 'scale=-1', 'scale=nan', 'scale=half', 'width=0', 'width=1.5', 'grid=2'];
+  bad.push('scale=1&width=9', 'region=1,2,3', 'region=0,0,0,0', 'region=0,0,21,1');
+  bad.push('region=2147483647,0,1,1');
+  for (const query of bad) {
+    const reply = await server.get(`/v1/zones/small/preview.png?${query}`);
+    assertProblem(reply, 422, new RegExp(query.split('=')[0]));
+  }
+  assertProblem(await server.get('/v1/zones/small/preview.png?layers=0,sky'), 422, /sky/);
+  for (const tile of ['0/1/0', '1/0/-1', '99/0/0', '-1/0/0']) {
+    assertProblem(await server.get(`/v1/zones/small/map/${tile}.png`), 404);
+  }
+});
+
+test('a picture past the pixel limit is refused with a scale that fits', async () => {
+  await server.putZone('vast', { width: 2048, height: 2048 });
+  const reply = await server.get('/v1/zones/vast/preview.png');
+  assertProblem(reply, 422, /67108864/);
+  const [, scale] = reply.json.detail.match(/scale[= ]([\d.]*\d)/);
+  const status = async (tried) => {
+    const options = { headers: { 'if-none-match': '*' } };
+    return (await server.get(`/v1/zones/vast/preview.png?scale=${tried}`, options)).status;
+  };
+  assert.deepEqual([await status(scale), await status(scale * 1.1)], [304, 422]);
+});
+
+test('a picture keeps its ETag until an edit shows in it', async () => {
+  const { map } = await server.putZone('tags', floor(64, 64));
+  const targets = {
+    'preview.png?width=64': 200,
+    'map/0/0/0.png': 200,
+    'view.png?x=0&y=0&width=64&height=64': 200,
+    'view.png?x=60&y=60&width=64&height=64': 304,
+    [`map/${map.max_zoom}/8/7.png`]: 304,
+  };
+  const get = (tail, headers) => server.get(`/v1/zones/tags/${tail}`, { headers });
+  const before = new Map();
+  for (const tail of Object.keys(targets)) {
+    const { headers, body } = await get(tail);
+    assert.equal(headers['cache-control'], 'no-cache');
+    assert.equal((await get(tail, { 'if-none-match': headers.etag })).status, 304);
+    before.set(tail, { etag: headers.etag, body });
+  }
+  await server.edit('tags', { x: 0, y: 0, w: 4, h: 4, tile: 'lava' });
+  for (const [tail, { etag, body }] of before) {
+    assert.equal((await get(tail, { 'if-none-match': etag })).status, targets[tail], tail);
+    assert.equal((await get(tail)).body.equals(body), targets[tail] === 304, tail);
+  }
+});
+
+test('a picture is drawn once for all who ask', async () => {
+  const target = '/v1/zones/demo/preview.png?width=77';
+  const ask = () => Promise.all(times(10, () => server.bytes(target)));
+  assert.equal(await growth(server, 'isobake_pictures_total', () => ask().then(ask)), 1);
+});
+
+test('pictures share the byte limit without flushing chunks', async (t) => {
+  const own = await startServer(['--demo', '--cache-bytes', '1M'], { t });
+  const frame = '/v1/zones/demo/view?x=60&y=45&width=390&height=844';
+  await own.json(frame);
+  for (let drawn = 0, x = 30; drawn < 2 << 20; x++) {
+    drawn += (await own.bytes(`/v1/zones/demo/view.png?x=${x}&y=45&width=900&height=900`)).length;
+    assert.ok((await own.metric('isobake_cache_bytes')) <= 1 << 20);
+  }
+  assert.equal((await own.json(frame)).baked, 0);
+});
+
+test('a chunk is baked while pictures queue', async (t) => {
+  const own = await startServer(['--demo', '--workers', 1], { t });
+  let drawn = 0;
+  const draw = (i) => own.bytes(`/v1/zones/demo/preview.png?width=${1500 + i}`).then(() => drawn++);
+  const pictures = times(8, draw);
+  await Promise.race(pictures);
+  await own.bytes('/v1/zones/demo/chunks/0/0.png');
+  assert.ok(drawn < 8, 'the chunk waited for every picture');
+  await Promise.all(pictures);
+});

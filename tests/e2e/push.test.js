@@ -1,0 +1,151 @@
+// `isobake push`, once.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import { after, test } from 'node:test';
+import { assertProblem, places, typed } from './support/api.js';
+import { colourAt, map, project, tileImage, tileset } from './support/push.js';
+import { Command, run, scratch, scratchFile, startServer } from './support/server.js';
+
+const server = await startServer();
+after(() => server.stop());
+
+function push(file, zone, ...flags) {
+  return run(['push', file, '--server', server.url, '--zone', zone, ...flags]);
+}
+
+function pushTown(zone, changes = {}) {
+  return push(path.join(scratch({ ...project, ...changes }), 'maps/town.tmx'), zone);
+}
+
+function assertFails({ status, stderr }, expected, pattern) {
+  assert.equal(status, expected, stderr);
+  assert.match(stderr, pattern);
+}
+
+/** The URL of a stand-in for whatever else may answer on a port. */
+async function standIn(t, handler) {
+  const other = http.createServer(handler).listen(0, '127.0.0.1');
+  t.after(() => other.close());
+  await once(other, 'listening');
+  return `http://127.0.0.1:${other.address().port}`;
+}
+
+test('a map goes up with just the files that it uses', async () => {
+  const { status, stdout, stderr } = await pushTown('town');
+  assert.deepEqual([status, stderr], [0, '']);
+  assert.match(stdout, /town\.tmx \(4 files\) to town: 32x16, revision 1,/);
+  assert.deepEqual(await colourAt(server, 'town', 7), [0, 200, 0]);
+  assert.deepEqual(await colourAt(server, 'town', 8), [90, 90, 90]);
+});
+
+test('a second push dirties only the chunks that changed', async () => {
+  await pushTown('again');
+  const events = await server.events('again');
+  const { chunks } = await server.json('/v1/zones/again');
+  for (const { url } of chunks) await server.bytes(url);
+  assert.match((await pushTown('again')).stdout, /revision 1, 0 chunks changed/);
+
+  assert.match((await pushTown('again', { 'maps/town.tmx': map(9) })).stdout, / 1 chunk changed/);
+  assert.deepEqual(places((await events.next()).data.dirty), ['0,0']);
+  const recoloured = { 'maps/town.tmx': map(9), 'art/tiles/rock.png': tileImage([9, 9, 9]) };
+  assert.match((await pushTown('again', recoloured)).stdout, / 1 chunk changed/);
+  assert.deepEqual(await colourAt(server, 'again', 9), [9, 9, 9]);
+  assert.equal((await server.get(chunks[1].url)).headers['cache-status'], 'isobake; hit');
+});
+
+test('paths written on Windows resolve', async () => {
+  const { stderr } = await pushTown('windows', {
+    'maps/town.tmx': map(8, '..\\Art\\GROUND.TSX'),
+    'art/ground.tsx': tileset('.\\Tiles\\Grass.PNG', 'C:\\Users\\me\\game\\art\\tiles\\rock.png'),
+  });
+  assert.equal(stderr, '');
+  assert.deepEqual(await colourAt(server, 'windows', 8), [90, 90, 90]);
+});
+
+test('files keep names that a form or a URL would mangle', async () => {
+  const odd = 'für "1"; 100%22 & a+b#';
+  const inXml = odd.replace('&', '&amp;').replaceAll('"', '&quot;');
+  const folder = scratch({
+    [`${odd}.tmx`]: map(8, 'ground.tsx'),
+    'ground.tsx': tileset('a/x.png', `${inXml}/x.png`),
+    'a/x.png': tileImage([1, 1, 1]),
+    [`${odd}/x.png`]: tileImage([2, 2, 2]),
+  });
+  assert.equal((await push(path.join(folder, `${odd}.tmx`), 'odd')).stderr, '');
+  assert.deepEqual(await colourAt(server, 'odd', 8), [2, 2, 2]);
+});
+
+test('grids go up too, and warnings are printed', async () => {
+  const sheet = scratchFile('Crypt.CSV', '[Draft]\r\nwall;floor\r\n;4\r\n');
+  assert.match((await push(sheet, 'grid', '--biome', 'forest')).stderr, /warning: .*row 1.*Draft/);
+  const grid = await server.json('/v1/zones/grid/tiles.json');
+  assert.deepEqual(grid, { width: 2, height: 2, biome: 'forest', tiles: [[2, 1], [0, 4]] });
+  assert.equal((await push(scratchFile('a.json', JSON.stringify(grid)), 'copy')).status, 0);
+  assert.deepEqual(await server.json('/v1/zones/copy/tiles.json'), grid);
+});
+
+test('a fault in the files is named, and nothing is made', async () => {
+  const missing = { 'art/ground.tsx': tileset('tiles/sand.png') };
+  assertFails(await pushTown('bad', missing), 1, /ground\.tsx refers to "tiles\/sand\.png"/);
+  assertFails(await pushTown('bad', { 'art/tiles/rock.png': 'text' }), 1, /rock\.png/);
+  assertFails(await push(scratchFile('a.csv', '1,1\n1\n1,1\n'), 'bad'), 1, /a\.csv: row 2 /);
+  assertFails(await push(scratchFile('a.csv', ''), 'bad'), 1, /a\.csv: the grid is empty/);
+  assertFails(await push(scratchFile('a.json', '// mine\n{}'), 'bad'), 1, /a\.json: broken JSON/);
+  assertFails(await push(scratchFile('a.tmx', ''), 'bad'), 1, /a\.tmx.*line 1/);
+  assertFails(await push(path.join(scratch(), 'none.tmx'), 'bad'), 1, /none\.tmx/);
+  const huge = scratchFile('huge.csv', '');
+  fs.truncateSync(huge, (64 << 20) + 1);
+  assertFails(await push(huge, 'bad'), 1, /huge\.csv.*(64 MiB|67108864)/);
+  assert.equal((await server.get('/v1/zones/bad')).status, 404);
+});
+
+test('the server never looks on its own disk', async () => {
+  const source = path.join(scratch(project), 'art/ground.tsx');
+  const reply = await server.put('/v1/zones/disk', map(8, source), typed('application/xml'));
+  assertProblem(reply, 422, /ground\.tsx.*not among the files/);
+});
+
+test('the token comes from a file, and is never printed', async (t) => {
+  const tokens = scratchFile('tokens', 'editor the-editors-secret-token\r\n');
+  const guarded = await startServer(['--token-file', tokens], { t });
+  const command = ['push', scratchFile('a.csv', '1'), '--server', `${guarded.url}/`, '--zone', 'a'];
+  assertFails(await run(command), 1, /--token-file/);
+  const wrong = await run([...command, '--token-file', scratchFile('t', 'another-secret-token')]);
+  assertFails(wrong, 1, /401/);
+  assert.doesNotMatch(wrong.stderr, /secret/);
+  assert.equal((await run([...command, '--token-file', tokens])).status, 0);
+});
+
+test('wrong usage is status 2', async () => {
+  assertFails(await run(['push', '--server', server.url, '--zone', 'a']), 2, /FILE/);
+  assertFails(await run(['push', 'a.csv', '--zone', 'a']), 2, /--server/);
+  assertFails(await run(['push', 'a.csv', '--server', server.url]), 2, /--zone/);
+  assertFails(await push('a.csv', 'a/b'), 2, /a\/b/);
+  assertFails(await run(['push', 'a.csv', '--server', 'file:///', '--zone', 'a']), 2, /URL/);
+});
+
+test('an answer from something else is not taken for success', async (t) => {
+  const answers = [[200, {}, /not as isobake does/], [307, { location: server.url }, /redirects/]];
+  for (const [status, headers, pattern] of answers) {
+    const url = await standIn(t, (request, reply) => {
+      request.resume().on('end', () => reply.writeHead(status, headers).end('<html>'));
+    });
+    const command = ['push', scratchFile('a.csv', '1'), '--server', url, '--zone', 'a'];
+    assertFails(await run(command), 1, pattern);
+  }
+});
+
+test('a long upload shows its progress', async (t) => {
+  const url = await standIn(t, async (request, reply) => {
+    await command.printed(/uploading: +\d?\d% of 30\.0 MiB/);
+    request.resume().on('end', () => reply.end('{"revision": 1}'));
+  });
+  const file = scratchFile('a.csv', Buffer.alloc(30 << 20, '1'));
+  const command = new Command(['push', file, '--server', url, '--zone', 'a']);
+  const { status, stderr } = await command.exited;
+  assert.equal(status, 0);
+  assert.match(stderr, /100% of 30\.0 MiB\n$/);
+});
