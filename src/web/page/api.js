@@ -1,0 +1,128 @@
+// Requests to the server. Paths are relative, so the page works behind a proxy's path prefix.
+import { online } from './state.js';
+
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {{left: number, top: number, width: number, height: number}} SceneRect
+ * @typedef {{cx: number, cy: number}} Chunk
+ * @typedef {{name: string, kind: string, visible: boolean, offset: Point}} Layer
+ * @typedef {{read: boolean, write: boolean, name: string | null, reason: string | null}} Access
+ *
+ * @typedef {object} ZoneSummary
+ * @property {string} name
+ * @property {number} width
+ * @property {number} height
+ * @property {string | null} biome
+ * @property {number} revision
+ *
+ * @typedef {object} ZoneDetails
+ * @property {number} chunk_size
+ * @property {Layer[]} layers
+ * @property {Point} origin
+ * @property {SceneRect} bounds
+ * @property {{left: number, top: number, tile_size: number, max_zoom: number}} map
+ *
+ * @typedef {ZoneSummary & ZoneDetails} Manifest
+ * @typedef {Record<string, string | number | null | undefined>} Query
+ */
+
+// Servers behind one origin's different prefixes each have their own token.
+const TOKEN_KEY = `isobake token ${location.pathname}`;
+
+export class RequestError extends Error {
+  /** @param {string} message @param {number} status 0 if there was no reply. */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {unknown} error @param {...number} statuses */
+export function hasStatus(error, ...statuses) {
+  return error instanceof RequestError && statuses.includes(error.status);
+}
+
+export function token() {
+  return localStorage.getItem(TOKEN_KEY) ?? '';
+}
+
+/** @param {string} value Empty to forget it. */
+export function setToken(value) {
+  if (value) localStorage.setItem(TOKEN_KEY, value);
+  else localStorage.removeItem(TOKEN_KEY);
+}
+
+/**
+ * @param {string} zone
+ * @param {string} [resource]
+ * @param {Query} [query] Null and undefined values are left out.
+ */
+export function zonePath(zone, resource, query = {}) {
+  const parameters = new URLSearchParams();
+  for (const [key, value] of Object.entries(query)) {
+    if (value != null) parameters.set(key, String(value));
+  }
+  const path = `v1/zones/${encodeURIComponent(zone)}${resource ? `/${resource}` : ''}`;
+  return String(parameters) ? `${path}?${parameters}` : path;
+}
+
+/** @param {Response} reply */
+async function refusal(reply) {
+  const problem = await reply.json().catch(() => null);
+  // A gateway's error page, in place of the server's own problem, means that the server is away.
+  if (!problem?.detail && reply.status >= 502) return unreachable();
+  online.value = true;
+  return new RequestError(problem?.detail ?? `the server answered ${reply.status}`, reply.status);
+}
+
+function unreachable() {
+  online.value = false;
+  return new RequestError('the server cannot be reached', 0);
+}
+
+/**
+ * Throws a RequestError unless the reply is a success.
+ * @param {string} path
+ * @param {RequestInit & {headers?: Record<string, string>, token?: string}} [options]
+ */
+export async function request(path, { token: secret = token(), ...options } = {}) {
+  const headers = new Headers(options.headers);
+  if (secret) headers.set('Authorization', `Bearer ${secret}`);
+  const reply = await fetch(path, { ...options, headers }).catch((error) => {
+    throw error.name === 'AbortError' ? error : unreachable();
+  });
+  if (!reply.ok) throw await refusal(reply);
+  online.value = true;
+  return reply;
+}
+
+/** @param {Parameters<typeof request>} parameters */
+export async function getJson(...parameters) {
+  return (await request(...parameters)).json();
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object} body
+ * @param {Record<string, string>} [headers]
+ */
+export function sendJson(method, path, body, headers) {
+  return getJson(path, {
+    method,
+    body: JSON.stringify(body),
+    headers: { 'Content-Type': 'application/json', ...headers },
+  });
+}
+
+/**
+ * The cells of part of a layer, in rows.
+ * @param {string} zone
+ * @param {number} layer
+ * @param {import('./geometry.js').Area} area
+ * @returns {Promise<number[][]>}
+ */
+export async function readCells(zone, layer, { x, y, w, h }) {
+  const region = [x, y, w, h].join();
+  return (await getJson(zonePath(zone, 'tiles.json', { layer, region }))).tiles;
+}

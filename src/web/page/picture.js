@@ -1,0 +1,117 @@
+// The zone's picture, as Leaflet tiles. Each is a canvas that keeps its pixels until the next ones
+// are decoded, so nothing blinks; an edit refreshes only the tiles over the chunks it dirtied.
+/* global L */
+/** @import { Chunk, Manifest } from './api.js' */
+import { hasStatus, request, zonePath } from './api.js';
+import { make } from './dom.js';
+import { chunkArea, corners } from './geometry.js';
+import { latest } from './latest.js';
+import { reportUnexpected } from './notices.js';
+import { change, shownLayers, zone } from './state.js';
+import { map, sceneBounds, tileToLatLng } from './viewer.js';
+
+const BUSY_RETRY_MS = 1000;
+
+/** @typedef {{bounds: L.LatLngBounds, refresh: () => unknown, abort: AbortController}} Tile */
+
+class ZonePicture extends L.GridLayer {
+  /** @type {Map<HTMLElement, Tile>} */
+  #tiles = new Map();
+  #manifest;
+  #finerBy;
+
+  /** @param {Manifest} manifest */
+  constructor(manifest) {
+    // A dense screen shows the next zoom level's tiles at half their size.
+    const finerBy = devicePixelRatio > 1 ? 1 : 0;
+    super({
+      tileSize: manifest.map.tile_size >> finerBy,
+      bounds: sceneBounds(manifest.bounds),
+      minZoom: map.getMinZoom(),
+      maxZoom: map.getMaxZoom(),
+      minNativeZoom: -manifest.map.max_zoom - finerBy,
+      maxNativeZoom: -finerBy,
+      updateWhenIdle: false,
+      updateInterval: 60,
+    });
+    this.#manifest = manifest;
+    this.#finerBy = finerBy;
+    this.on('tileunload', ({ tile }) => {
+      this.#tiles.get(tile)?.abort.abort();
+      this.#tiles.delete(tile);
+    });
+  }
+
+  /** @param {L.Coords} coords @param {L.DoneCallback} done */
+  createTile({ x, y, z }, done) {
+    const { name, map: { tile_size: side, max_zoom: maxZoom } } = this.#manifest;
+    const level = z + this.#finerBy;
+    const canvas = make('canvas', { width: side, height: side });
+    const abort = new AbortController();
+    let first = true;
+    const refresh = latest(
+      async () => {
+        await draw(canvas, name, `map/${level + maxZoom}/${x}/${y}.png`, abort.signal);
+        if (first) done(undefined, canvas);
+        first = false;
+      },
+      (error) => {
+        if (abort.signal.aborted) return;
+        if (hasStatus(error, 503)) setTimeout(refresh, BUSY_RETRY_MS);
+        else reportUnexpected('Part of the map could not be drawn')(error);
+      },
+    );
+    const span = side / 2 ** level;
+    const bounds = L.latLngBounds([-y * span, x * span], [-(y + 1) * span, (x + 1) * span]);
+    // A scaled pixel is filtered from a little past its tile's edge.
+    this.#tiles.set(canvas, { bounds: bounds.pad(2 / side), refresh, abort });
+    refresh();
+    return canvas;
+  }
+
+  /** @param {Chunk[]} [chunks] Everything by default. */
+  refresh(chunks) {
+    const size = this.#manifest.chunk_size;
+    const areas = chunks?.map((c) => L.latLngBounds(corners(chunkArea(c, size)).map(tileToLatLng)));
+    for (const { bounds, refresh } of this.#tiles.values()) {
+      if (areas?.some((area) => area.intersects(bounds)) ?? true) refresh();
+    }
+  }
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {string} name
+ * @param {string} resource
+ * @param {AbortSignal} signal
+ */
+async function draw(canvas, name, resource, signal) {
+  const layers = shownLayers.value?.join();
+  const path = zonePath(name, resource, { layers });
+  const file = layers === '' ? null : await (await request(path, { signal })).blob();
+  const bitmap = file && (await createImageBitmap(file));
+  const context = canvas.getContext('2d');
+  context?.clearRect(0, 0, canvas.width, canvas.height);
+  if (bitmap) context?.drawImage(bitmap, 0, 0);
+  bitmap?.close();
+}
+
+/** What a ZonePicture is built around. @param {Manifest | null} m */
+function layout(m) {
+  return JSON.stringify(m && [m.name, m.map, m.bounds, m.chunk_size]);
+}
+
+export function startPicture() {
+  /** @type {ZonePicture | undefined} */
+  let picture;
+  zone.watch((now, before) => {
+    if (layout(now) === layout(before)) {
+      picture?.refresh();
+      return;
+    }
+    picture?.remove();
+    picture = now ? new ZonePicture(now).addTo(map) : undefined;
+  });
+  change.watch(({ dirty }) => picture?.refresh(dirty));
+  shownLayers.watch(() => picture?.refresh());
+}

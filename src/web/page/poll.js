@@ -1,0 +1,46 @@
+// What has no events is asked for at intervals: access, the list of zones and the server's figures.
+// The same requests notice when the server goes away and comes back.
+import { getJson } from './api.js';
+import { find, setText } from './dom.js';
+import { latest } from './latest.js';
+import { reportUnexpected } from './notices.js';
+import { access, online, zones } from './state.js';
+import { showStats } from './stats.js';
+
+const INTERVAL_MS = 1500;
+const PATIENCE_MS = 10_000;
+
+/** @param {boolean} storeUp */
+function showConnection(storeUp = true) {
+  const lost = 'The connection to the server is lost. The page will catch up when it is back.';
+  const storeDown = 'The server cannot reach its database, so changes cannot be saved for now.';
+  setText('#connection', online.value ? 'Live' : 'Offline');
+  setText('#trouble', online.value ? storeDown : lost);
+  find('#connection').classList.toggle('lost', !online.value);
+  find('#trouble').hidden = online.value && storeUp;
+}
+
+export const poll = latest(async () => {
+  const options = { signal: AbortSignal.timeout(PATIENCE_MS) };
+  access.value = await getJson('v1/access', options);
+  if (!access.value?.read) {
+    zones.value = [];
+    showConnection();
+    return;
+  }
+  const [list, stats] = await Promise.all([
+    getJson('v1/zones', options),
+    getJson('v1/stats', options),
+  ]);
+  zones.value = list.zones;
+  showStats(stats);
+  showConnection(stats.store.up);
+}, reportUnexpected('The list of zones could not be read'));
+
+export function startPolling() {
+  const pollIfSeen = () => document.hidden || poll();
+  online.watch(() => showConnection());
+  document.addEventListener('visibilitychange', pollIfSeen);
+  setInterval(pollIfSeen, INTERVAL_MS);
+  poll();
+}

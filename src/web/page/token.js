@@ -1,0 +1,38 @@
+// Entering the token, and showing what it allows.
+/** @import { Access } from './api.js' */
+import { getJson, setToken, token } from './api.js';
+import { FormDialog } from './dialogs.js';
+import { find, setText } from './dom.js';
+import { poll } from './poll.js';
+import { access } from './state.js';
+
+/** @param {Access} allowed */
+function describe({ read, write, name, reason }) {
+  if (write) return name ? `You can edit, as ${name}.` : 'You can edit.';
+  return `${read ? 'You can look, but not edit' : 'The maps here are private'}: ${reason}.`;
+}
+
+function open() {
+  const form = new FormDialog('#token-dialog');
+  form.open(async () => {
+    const secret = form.value('token');
+    if (/[^!-~]/.test(secret)) throw new Error('A token has no spaces, and only ASCII characters');
+    /** @type {Access} */
+    const allowed = await getJson('v1/access', { token: secret });
+    if (secret && !allowed.write) throw new Error(`That token does not work: ${allowed.reason}`);
+    setToken(secret);
+    await poll();
+  });
+  form.input('token').value = token();
+}
+
+export function startToken() {
+  find('#token').onclick = open;
+  access.watch((now, before) => {
+    if (!now) return;
+    setText('#access', describe(now));
+    setText('#identity', now.write ? (now.name ?? 'Token') : now.read ? 'Read only' : 'Locked');
+    find('#token').classList.toggle('read-only', !now.write);
+    if (!now.read && before?.read !== false) open();
+  });
+}
