@@ -14,3 +14,8 @@ EMBEDDED += \
 	src/web/client/renderer.js
 
 EMBEDDED += src/web/client.mjs
+
+# One table of cases holds the server's culling and the client's to the same answers.
+check_PROGRAMS += tests/unit/view_test
+tests_unit_view_test_LDADD = $(TEST_LIBS)
+EXTRA_DIST += tests/culling.json

@@ -19,6 +19,16 @@ struct scene_rect camera_rect(struct camera camera)
                                camera.height};
 }
 
+/* The separating-axis test, in whole pixels: is there a row in which the diamond has a pixel
+ * between the rectangle's sides? bounds_meet() would also accept a diamond's left or right tip,
+ * which is too thin to hold a pixel. */
+static bool shares_a_pixel(struct bounds diamond, struct bounds rect)
+{
+    int first = ceil_div(MAX(diamond.u.min - rect.x.max, diamond.v.min + rect.x.min), 2);
+    int last = floor_div(MIN(diamond.u.max - rect.x.min, diamond.v.max + rect.x.max), 2);
+    return MAX(first, MAX(diamond.y.min, rect.y.min)) <= MIN(last, MIN(diamond.y.max, rect.y.max));
+}
+
 void view_chunks(const struct zone *zone, struct scene_rect viewport, GArray *chunks)
 {
     int chunk_size = zone_chunk_size(zone);
@@ -30,7 +40,7 @@ void view_chunks(const struct zone *zone, struct scene_rect viewport, GArray *ch
         for (int cx = near.first.cx; cx <= near.last.cx; cx++) {
             struct chunk_pos chunk = {cx, cy};
             struct bounds piece = bounds_intersection(chunk_bounds(chunk, chunk_size), extent);
-            if (bounds_meet(bounds_of_diamond(piece.u, piece.v), seen) &&
+            if (shares_a_pixel(bounds_of_diamond(piece.u, piece.v), seen) &&
                 zone_lists_chunk(zone, chunk))
                 g_array_append_val(chunks, chunk);
         }

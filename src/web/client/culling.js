@@ -92,9 +92,10 @@ function cull({ chunkSize, extent, chunks }, { left, top, width, height }, found
     for (let cx = (uMin - TILE_U_MIN) >> shift; cx <= (uMax - TILE_U_MIN) >> shift; cx++) {
       const u0 = Math.max(TILE_U_MIN + cx * span, extent.u_min);
       const u1 = Math.min(TILE_U_MIN + (cx + 1) * span - 1, extent.u_max);
-      const meetsAcross = u0 - v1 <= 2 * right && u1 - v0 >= 2 * left;
-      const meetsDown = u0 + v0 <= 4 * bottom && u1 + v1 >= 4 * top;
-      const chunk = meetsAcross && meetsDown && chunks.get(chunkKey(cx, cy));
+      // The rows in which the diamond has a pixel between the viewport's sides.
+      const first = Math.max(top, (u0 + v0 + 3) >> 2, (u0 - right + 1) >> 1, (v0 + left + 1) >> 1);
+      const last = Math.min(bottom, (u1 + v1) >> 2, (u1 - left) >> 1, (v1 + right) >> 1);
+      const chunk = first <= last && chunks.get(chunkKey(cx, cy));
       if (chunk) found[count++] = chunk;
     }
   }
