@@ -168,7 +168,7 @@ static enum tile furnish(enum theme theme, int x, int y, int to_x, int to_y)
     case CRYPT:
         return x % 3 == 2 && y % 3 == 2 && to_wall > 1 ? (x == y ? CHEST : PILLAR) : PAVING;
     case TREASURY:
-        return to_wall == 1 ? (x % 2 || y % 2) && x * y ? CHEST : PAVING : CARPET;
+        return to_wall == 1 ? (x % 2 || y % 2) && MIN(x, y) > 0 ? CHEST : PAVING : CARPET;
     case SHRINE:
         return x == 2 && y == 2 ? PILLAR : y <= 1 ? CARPET : PAVING;
     }
