@@ -1,6 +1,5 @@
 /* Zones as the store keeps them: a whole state, or the difference between two. Users' databases
- * hold these bytes, so a change needs a new format number. docs/architecture.md gives the layout.
- */
+ * hold these bytes, so a change needs a new format number. docs/storage.md gives the layout. */
 #ifndef ISOBAKE_FORMATS_SNAPSHOT_H
 #define ISOBAKE_FORMATS_SNAPSHOT_H
 

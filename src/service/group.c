@@ -8,6 +8,9 @@
 #include "service/change.h"
 #include "service/history.h"
 
+/* A group holds every revision that it makes, and the store's lock, until it is committed. */
+enum { MAX_GROUP_CELLS = 1 << 20 };
+
 struct step {
     struct record record;  /* owns its payload */
     struct change *change; /* NULL for a biome's record */
@@ -16,6 +19,7 @@ struct step {
 struct group {
     struct service *service;
     GArray *steps;
+    int64_t cells;                   /* that they change */
     size_t memory;                   /* of zones and biomes, once these steps are published */
     const struct write *biome_write; /* if it was accepted */
 };
@@ -44,9 +48,17 @@ void group_free(struct group *group)
     g_free(group);
 }
 
-bool write_goes_alone(const struct write *write)
+/* A biome touches many zones at once. */
+static bool write_goes_alone(const struct write *write)
 {
     return write->kind == WRITE_BIOME || write->kind == WRITE_CONFIGURE;
+}
+
+bool group_has_room(const struct group *group, const struct write *write)
+{
+    if (group->biome_write)
+        return false;
+    return group_is_empty(group) || (!write_goes_alone(write) && group->cells < MAX_GROUP_CELLS);
 }
 
 /* What a name holds so far. */
@@ -79,6 +91,7 @@ static const struct change *add_step(struct group *group, const struct write *wr
     record.author = write->author;
     record.time_ms = clock_wall_ms();
     g_array_append_val(group->steps, ((struct step){record, change}));
+    group->cells += record.changed;
     return change;
 }
 
@@ -262,10 +275,13 @@ void group_add(struct group *group, struct write *write)
         return;
     }
     g_autoptr(GPtrArray) zones = zones_list(group->service->zones);
-    if (write->biome ? add_biome(group, write, zones) : add_configured(group, write, zones))
+    size_t memory = group->memory;
+    if (write->biome ? add_biome(group, write, zones) : add_configured(group, write, zones)) {
         group->biome_write = write;
-    else
+    } else {
         g_array_set_size(group->steps, 0);
+        group->memory = memory;
+    }
 }
 
 bool group_is_empty(const struct group *group)

@@ -8,8 +8,8 @@
 struct group *group_new(struct service *service);
 void group_free(struct group *group);
 
-/* Whether the write must be the only one in its group: a biome touches many zones at once. */
-bool write_goes_alone(const struct write *write);
+/* Whether the write may join those added so far. The first always may. */
+bool group_has_room(const struct group *group, const struct write *write);
 
 /* Works out the write's changes and its results, or refuses it with its `err`. */
 void group_add(struct group *group, struct write *write);

@@ -88,7 +88,7 @@ bool replay_all(struct service *service, int64_t *sequence, struct error *err)
 {
     struct replay replay = {service, false};
     if (!store_read_since(service->store, 0, replay_record, &replay, sequence, err))
-        return false;
+        return fail_in(err, "%s", store_name(service->store));
     g_autoptr(GPtrArray) zones = zones_list(service->zones);
     for (guint i = 0; i < zones->len; i++)
         zone_index_chunks(zones->pdata[i], service->options.chunk_size);
@@ -101,11 +101,6 @@ bool replay_news(struct service *service, int64_t *sequence, struct error *err)
     int64_t head;
     if (!store_read_since(service->store, *sequence, replay_record, &replay, &head, err))
         return false;
-    if (head < *sequence)
-        return fail(err, ERROR_UNAVAILABLE,
-                    "the database has gone back from change %" PRId64 " to %" PRId64
-                    ", as after a restore; restart this daemon",
-                    *sequence, head);
     *sequence = head;
     return true;
 }

@@ -36,13 +36,15 @@ static void note_health(struct writer *writer, const struct error *err)
         log_line(LOG_LEVEL_INFO, "the store takes writes again");
 }
 
-/* With the store locked and caught up. */
-static bool commit(struct writer *writer, struct write **writes, size_t count, struct error *err)
+/* With the store locked and caught up. Lowers `*count` to the writes that fit in one group. */
+static bool commit(struct writer *writer, struct write **writes, size_t *count, struct error *err)
 {
     struct service *service = writer->service;
     struct group *group = group_new(service);
-    for (size_t i = 0; i < count; i++)
-        group_add(group, writes[i]);
+    size_t added = 0;
+    while (added < *count && group_has_room(group, writes[added]))
+        group_add(group, writes[added++]);
+    *count = added;
 
     bool committed = true;
     if (!group_is_empty(group)) {
@@ -62,48 +64,41 @@ static bool commit(struct writer *writer, struct write **writes, size_t count, s
     return committed;
 }
 
-static void write_group(struct writer *writer, struct write **writes, size_t count)
+/* Finishes the first of the writes and as many more as share its fate, and returns their number. */
+static size_t write_group(struct writer *writer, struct write **writes, size_t count)
 {
     struct service *service = writer->service;
     struct error err;
     int64_t head;
     bool written = store_begin(service->store, &head, &err) &&
                    (head == writer->sequence || replay_news(service, &writer->sequence, &err)) &&
-                   commit(writer, writes, count, &err);
+                   commit(writer, writes, &count, &err);
     store_rollback(service->store);
     if (!written)
         note_health(writer, &err);
     for (size_t i = 0; i < count; i++) {
-        if (!written && writes[i]->err.kind == ERROR_NONE)
+        /* Even a refusal may rest on an earlier write of the group. */
+        if (!written)
             writes[i]->err = err;
         writes[i]->done(writes[i]);
     }
+    return count;
 }
 
+/* Reads the log to its end, and tries a store that has failed. */
 static void poll_store(struct writer *writer)
 {
     struct service *service = writer->service;
     bool up = service->counters.store_up;
-    if (up && !store_is_shared(service->store))
-        return;
     struct error err;
     bool works =
         replay_news(service, &writer->sequence, &err) && (up || store_probe(service->store, &err));
     note_health(writer, works ? NULL : &err);
 }
 
-static size_t take_group(struct writer *writer, struct write **writes)
+static bool needs_polling(const struct service *service)
 {
-    size_t count = 0;
-    while (count < MAX_GROUP && writer->writes.length > 0) {
-        bool alone = write_goes_alone(g_queue_peek_head(&writer->writes));
-        if (alone && count > 0)
-            break;
-        writes[count++] = g_queue_pop_head(&writer->writes);
-        if (alone)
-            break;
-    }
-    return count;
+    return store_is_shared(service->store) || !service->counters.store_up;
 }
 
 static void *run(void *argument)
@@ -116,14 +111,16 @@ static void *run(void *argument)
         if (idle && clock_wait(&writer->wake, &writer->lock, clock_now_ns() + POLL_INTERVAL))
             continue;
         struct write *writes[MAX_GROUP];
-        size_t count = take_group(writer, writes);
+        size_t count = 0;
+        while (count < MAX_GROUP && writer->writes.length > 0)
+            writes[count++] = g_queue_pop_head(&writer->writes);
         uint64_t asked = writer->reads_asked;
         pthread_mutex_unlock(&writer->lock);
 
         /* Either one reads the log to its end. */
-        if (count > 0)
-            write_group(writer, writes, count);
-        else
+        for (size_t done = 0; done < count;)
+            done += write_group(writer, writes + done, count - done);
+        if (count == 0 && needs_polling(writer->service))
             poll_store(writer);
 
         pthread_mutex_lock(&writer->lock);

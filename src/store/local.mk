@@ -18,3 +18,8 @@ libisobake_a_SOURCES += \
 else
 libisobake_a_SOURCES += src/store/postgres_absent.c
 endif
+
+check_PROGRAMS += tests/unit/store_test
+tests_unit_store_test_LDADD = $(TEST_LIBS)
+
+EXTRA_DIST += tests/postgres.sh

@@ -51,7 +51,8 @@ bool store_is_shared(const struct store *store);
  * call with NULL returns, it is not called again. */
 void store_watch(struct store *store, void (*notify)(void *context), void *context);
 
-/* ---- For one thread at a time: the writer. ---- */
+/* ---- For one thread at a time: the writer. ----
+ * These fail if the log has lost a record that they have seen, as after a failover. */
 
 /* Starts a transaction that excludes every other writer, and gives the log's last sequence. */
 bool store_begin(struct store *store, int64_t *head, struct error *err);
