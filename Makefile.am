@@ -44,6 +44,7 @@ include src/formats/biome/local.mk
 include src/formats/tiled/local.mk
 include src/store/local.mk
 include src/render/local.mk
+include src/http/local.mk
 include src/cli/local.mk
 include src/web/client.mk
 include src/web/page.mk

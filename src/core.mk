@@ -16,6 +16,8 @@ libisobake_a_SOURCES += \
 	src/base/log.h \
 	src/base/pool.c \
 	src/base/pool.h \
+	src/base/process.c \
+	src/base/process.h \
 	src/base/refcount.h \
 	src/cache/cache.c \
 	src/cache/cache.h \
@@ -25,8 +27,6 @@ libisobake_a_SOURCES += \
 	src/formats/json.h \
 	src/formats/snapshot.c \
 	src/formats/snapshot.h \
-	src/http/server.h \
-	src/http/tokens.h \
 	src/service/biomes.c \
 	src/service/biomes.h \
 	src/service/change.c \

@@ -1,0 +1,53 @@
+/* The clients' sockets: how many there may be, and how long each may take. libmicrohttpd only knows
+ * idleness, under which a client that drips bytes lives for ever. For the event loop. */
+#ifndef ISOBAKE_HTTP_CONNECTIONS_H
+#define ISOBAKE_HTTP_CONNECTIONS_H
+
+#include <poll.h>
+
+#include "http/request.h"
+
+enum { MAX_LINGERING = 64 };
+
+#define NO_DEADLINE INT64_MAX
+
+struct connection {
+    int socket;
+    bool surplus; /* past the limit: it gets a 503 and is closed */
+    bool used;    /* it has carried a request */
+    int64_t deadline_ns;
+    struct request *request; /* NULL between requests */
+    GList link;
+};
+
+/* Raises RLIMIT_NOFILE as far as it may, and lowers `limit` to fit. */
+struct connections *connections_new(int limit, int timeout_seconds);
+void connections_free(struct connections *connections);
+
+int connections_limit(const struct connections *connections);
+/* The limit, plus room for those that are only told so. */
+int connections_capacity(const struct connections *connections);
+int connections_count(const struct connections *connections);
+
+struct connection *connection_open(struct connections *connections, int socket);
+void connection_close(struct connections *connections, struct connection *connection);
+/* Starts the timeout afresh. */
+void connection_allow_time(const struct connections *connections, struct connection *connection,
+                           int64_t now_ns);
+/* Closing a socket with unread input resets it, and a client that is still sending would never see
+ * its reply. This keeps it open a little past its connection, discarding what comes. */
+void connection_linger(struct connections *connections, const struct connection *connection);
+
+/* Fills at most MAX_LINGERING entries and returns their number. */
+int connections_watch_lingering(const struct connections *connections, struct pollfd *watched);
+/* Takes the same entries after poll(). */
+void connections_drain_lingering(struct connections *connections, const struct pollfd *watched,
+                                 int count, int64_t now_ns);
+
+/* Cuts those whose deadline has passed, after calling `late` with their request, if any. */
+void connections_expire(struct connections *connections, int64_t now_ns,
+                        void (*late)(struct request *request));
+/* Whether a request is under way; with `count_new`, also whether a first one is yet to come. */
+bool connections_are_busy(const struct connections *connections, bool count_new);
+
+#endif

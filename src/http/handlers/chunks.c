@@ -1,0 +1,123 @@
+/* The game's routes: a chunk, a frame's chunks, and markChunkDirty. */
+#include "world/chunks.h"
+
+#include <string.h>
+
+#include "formats/json.h"
+#include "http/handlers/handlers.h"
+#include "http/query.h"
+#include "service/chunk_list.h"
+#include "service/images.h"
+#include "world/view.h"
+
+bool get_chunk(struct request *request, struct error *err)
+{
+    const struct zone *zone = request->zone;
+    struct chunk_pos chunk;
+    if (!path_integer(request, 1, &chunk.cx, err) || !path_integer(request, 2, &chunk.cy, err))
+        return false;
+    struct hash version = zone_chunk_version(zone, chunk);
+    if (request_may_be_ahead(request)) {
+        const char *wanted = query_text(request, "v");
+        if (wanted && strcmp(wanted, hash_text(version).digits) != 0)
+            return request_catch_up(request, err);
+    }
+    struct chunk_range range = zone_chunk_range(zone);
+    if (!chunk_range_has(range, chunk))
+        return fail(err, ERROR_NOT_FOUND,
+                    "there is no chunk (%d, %d); this zone has cx %d to %d and cy %d to %d",
+                    chunk.cx, chunk.cy, range.first.cx, range.last.cx, range.first.cy,
+                    range.last.cy);
+
+    if (reply_if_unmodified_at_url(request, version)) {
+        reply_header(request, "Cache-Status", "isobake; hit");
+        return true;
+    }
+    if (images_get_chunk(request->service, zone, chunk, request_waiter(request)))
+        return reply_cached_png(request, err);
+    return request_await(request, reply_cached_png);
+}
+
+struct view {
+    struct scene_rect viewport;
+    GArray *chunks;
+    struct frame frame;
+};
+
+static void free_view(void *state)
+{
+    struct view *view = state;
+    g_array_unref(view->chunks);
+    g_free(view);
+}
+
+static void frame_done(struct frame *frame)
+{
+    request_wake(frame->context);
+}
+
+static bool reply_with_view(struct request *request, struct error *err)
+{
+    const struct view *view = request->state;
+    if (view->frame.refused) {
+        *err = view->frame.err;
+        return false;
+    }
+    json_t *head = json_pack("{s:I, s:i}", "revision", (json_int_t)request->zone->revision, "baked",
+                             view->frame.baked);
+    const struct chunk_list chunks = {"chunks", view->chunks, &view->viewport};
+    request->reply.freshness = FRESH_NEVER;
+    return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
+                       chunk_lists_json(head, request->zone, &chunks, 1));
+}
+
+bool get_view(struct request *request, struct error *err)
+{
+    struct view *view = request_keep(request, g_new0(struct view, 1), free_view);
+    view->chunks = chunk_list_new();
+    if (!query_viewport(request, &view->viewport, err))
+        return false;
+    view_chunks(request->zone, view->viewport, view->chunks);
+    view->frame = (struct frame){request->zone, view->chunks, frame_done, .context = request};
+    if (images_get_frame(request->service, &view->frame))
+        return reply_with_view(request, err);
+    return request_await(request, reply_with_view);
+}
+
+static bool choose_chunks(const struct zone *zone, const json_t *document, GArray *chunks,
+                          struct error *err)
+{
+    if (!json_expect_object(document, "the body", (const char *const[]){"x", "y", NULL}, err))
+        return false;
+    if (json_object_size(document) == 0) {
+        zone_list_chunks(zone, chunks);
+        return true;
+    }
+    int64_t x;
+    int64_t y;
+    if (!json_expect_integer(json_object_get(document, "x"), "x", 0, zone->width - 1, &x, err) ||
+        !json_expect_integer(json_object_get(document, "y"), "y", 0, zone->height - 1, &y, err))
+        return false;
+    struct chunk_pos chunk =
+        chunk_of_tile((struct tile_pos){(int)x, (int)y}, zone_chunk_size(zone));
+    g_array_append_val(chunks, chunk);
+    return true;
+}
+
+static bool mark_dirty(struct request *request, struct error *err)
+{
+    const struct zone *zone = request->zone;
+    json_auto_t *document = body_json(request, err);
+    g_autoptr(GArray) chunks = chunk_list_new();
+    if (!document || !choose_chunks(zone, document, chunks, err))
+        return false;
+    images_mark_dirty(request->service, zone->name, chunks, INT64_MAX);
+    const struct chunk_list dirty = {"dirty", chunks, NULL};
+    return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
+                       chunk_lists_json(json_object(), zone, &dirty, 1));
+}
+
+bool post_dirty(struct request *request, struct error *err)
+{
+    return request_offload(request, request->server->scribes, mark_dirty, NULL, err);
+}

@@ -1,0 +1,47 @@
+/* What the server is made of. All of it belongs to the event loop unless it says otherwise. */
+#ifndef ISOBAKE_HTTP_PARTS_H
+#define ISOBAKE_HTTP_PARTS_H
+
+#include <glib.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/pool.h"
+#include "http/server.h"
+
+struct server {
+    /* Set at the start, and for any thread. */
+    struct service *service;
+    struct server_options options; /* without its tokens */
+    bool on_loopback;
+    int64_t started_ms;
+    struct pool *importers; /* one thread, so that only one upload is unpacked at a time */
+    struct pool *scribes;   /* bodies and replies too long for the loop */
+    struct pool *followers; /* wait for other daemons' writes */
+    int bell;               /* an eventfd that wakes the loop */
+
+    pthread_t thread;
+    struct MHD_Daemon *mhd;
+    struct tokens *tokens; /* NULL if there is no token file */
+    struct connections *connections;
+    struct subscribers *subscribers;
+    struct traffic *traffic;
+    struct assets *assets;
+    size_t body_bytes;         /* of requests in flight */
+    GHashTable *large_replies; /* in flight: how many requests send each struct bytes */
+    size_t large_reply_bytes;
+    int parked; /* requests that wait for another thread */
+    bool draining;
+
+    pthread_mutex_t lock; /* guards the mail */
+    struct mail {
+        GQueue woken; /* requests whose wait is over */
+        bool zones_changed;
+        struct tokens *tokens;
+        int64_t stop_by_ns; /* 0 unless asked to stop */
+    } mail;
+
+    atomic_int_least64_t turned_ns; /* when the loop last turned */
+};
+
+#endif

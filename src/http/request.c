@@ -1,0 +1,162 @@
+#include "http/request.h"
+
+#include <string.h>
+#include <sys/eventfd.h>
+
+#include "base/clock.h"
+#include "http/routes.h"
+#include "service/parts.h"
+#include "service/writer.h"
+
+enum { MAX_CHUNKS_ON_LOOP = 256 };
+
+/* A proxy may send "http://host/path". */
+static const char *skip_authority(const char *url)
+{
+    const char *host = *url == '/' ? NULL : strstr(url, "://");
+    return host ? host + 3 + strcspn(host + 3, "/?") : url;
+}
+
+struct request *request_new(struct server *server, struct MHD_Connection *mhd, const char *url)
+{
+    url = skip_authority(url);
+    size_t length = strcspn(url, "?");
+    struct request *request = g_malloc(sizeof *request + length + 1);
+    *request = (struct request){
+        .server = server,
+        .service = server->service,
+        .mhd = mhd,
+        .started_ns = clock_now_ns(),
+        .link.data = request,
+        .has_nul = strstr(url, "%00") != NULL,
+    };
+    memcpy(request->path, url, length);
+    request->path[length] = '\0';
+    return request;
+}
+
+void request_free(struct request *request)
+{
+    if (request->free_state)
+        request->free_state(request->state);
+    for (int i = 0; i < MAX_PATH_ARGUMENTS; i++)
+        g_free(request->arguments[i]);
+    zone_release(request->zone);
+    g_free(request->author);
+    bytes_release(request->waiter.content);
+    body_clear(request);
+    reply_clear(request);
+    g_free(request);
+}
+
+const char *request_header(const struct request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->mhd, MHD_HEADER_KIND, name);
+}
+
+bool request_is(const struct request *request, const char *method)
+{
+    return strcmp(request->method, method) == 0;
+}
+
+void *request_keep(struct request *request, void *state, GDestroyNotify free_state)
+{
+    request->free_state = free_state;
+    return request->state = state;
+}
+
+bool request_advance(struct request *request)
+{
+    while (request->next && !request->failed) {
+        step *next = request->next;
+        request->next = NULL;
+        bool succeeded = next(request, &request->err);
+        if (request->parked)
+            return false;
+        request->failed = !succeeded;
+    }
+    if (request->failed)
+        reply_error(request, &request->err);
+    return true;
+}
+
+bool request_await(struct request *request, step *then)
+{
+    request->next = then;
+    request->parked = true;
+    return true;
+}
+
+static void run_offloaded(void *argument, void *scratch)
+{
+    (void)scratch;
+    struct request *request = argument;
+    request->failed = !request->offloaded(request, &request->err);
+    request_wake(request);
+}
+
+bool request_offload(struct request *request, struct pool *pool, step *work, step *then,
+                     struct error *err)
+{
+    request->offloaded = work;
+    if (!pool_submit(pool, run_offloaded, request))
+        return fail(err, ERROR_BUSY,
+                    "too many such requests are waiting; the limit is %zu; try again shortly",
+                    pool_queue_limit(pool));
+    return request_await(request, then);
+}
+
+bool request_list_chunks(struct request *request, size_t count, step *work, struct error *err)
+{
+    if (count <= MAX_CHUNKS_ON_LOOP)
+        return work(request, err);
+    return request_offload(request, request->server->scribes, work, NULL, err);
+}
+
+bool request_may_be_ahead(const struct request *request)
+{
+    return !request->caught_up && store_is_shared(request->service->store);
+}
+
+void request_wait_for_peers(const struct request *request)
+{
+    writer_catch_up(request->service->writer, clock_now_ns() + NS_PER_SECOND);
+}
+
+/* The time spent in the queue counts, so that a crowd does not wait one second each. */
+static bool follow(struct request *request, struct error *err)
+{
+    (void)err;
+    writer_catch_up(request->service->writer, request->started_ns + NS_PER_SECOND);
+    return true;
+}
+
+bool request_catch_up(struct request *request, struct error *err)
+{
+    request->caught_up = true;
+    zone_release(g_steal_pointer(&request->zone));
+    return request_offload(request, request->server->followers, follow, route_start, err);
+}
+
+void request_wake(struct request *request)
+{
+    struct server *server = request->server;
+    pthread_mutex_lock(&server->lock);
+    g_queue_push_tail_link(&server->mail.woken, &request->link);
+    /* Under the lock: once the loop has the last request, the server may be freed. */
+    eventfd_write(server->bell, 1);
+    pthread_mutex_unlock(&server->lock);
+}
+
+static void content_arrived(struct cache_waiter *waiter)
+{
+    struct request *request = waiter->context;
+    request->failed = !waiter->content;
+    request_wake(request);
+}
+
+struct cache_waiter *request_waiter(struct request *request)
+{
+    request->waiter = (struct cache_waiter){content_arrived, request, .err = &request->err};
+    return &request->waiter;
+}

@@ -1,0 +1,32 @@
+/* The API, as one table. */
+#ifndef ISOBAKE_HTTP_ROUTES_H
+#define ISOBAKE_HTTP_ROUTES_H
+
+#include "http/request.h"
+
+enum route_needs {
+    NEEDS_NOTHING = 0,
+    NEEDS_READ = 1 << 0,  /* a token, if reads are private */
+    NEEDS_WRITE = 1 << 1, /* the right to write */
+    NEEDS_ZONE = 1 << 2,  /* that {zone} exists */
+};
+
+struct route {
+    const char *method; /* GET serves HEAD too */
+    const char *pattern;
+    step *handler;
+    unsigned needs;  /* of enum route_needs */
+    unsigned bodies; /* of enum body_type */
+};
+
+/* Routes with one pattern stand together. */
+extern const struct route routes[];
+extern const size_t route_count;
+
+/* Once the headers are in: finds the route and its arguments, and checks access. Sets the request's
+ * first step, or else its reply. */
+bool route_admit(struct request *request, struct error *err);
+/* That first step: finds the zone, and calls the handler. */
+step route_start;
+
+#endif

@@ -1,0 +1,216 @@
+#include "http/server.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "http/access.h"
+#include "http/assets.h"
+#include "http/connections.h"
+#include "http/exchange.h"
+#include "http/subscribers.h"
+#include "http/traffic.h"
+#include "service/parts.h"
+#include "service/zones.h"
+
+enum {
+    SWEEP_MS = 250, /* how often deadlines are looked at */
+    /* On a stop, a client that has connected gets this long to send its request. */
+    NEW_CLIENT_GRACE_MS = 500,
+    MAX_TURN_SECONDS = 5,
+    IMPORT_QUEUE = 256,
+};
+
+/* The loop's own. */
+struct loop {
+    struct server *server;
+    int events; /* libmicrohttpd's epoll descriptor */
+    int64_t sweep_ns, grace_ns, stop_by_ns;
+    uint64_t swept_requests, trimmed_requests;
+};
+
+static void read_mail(struct loop *loop, int64_t now)
+{
+    struct server *server = loop->server;
+    eventfd_t rings;
+    eventfd_read(server->bell, &rings);
+    pthread_mutex_lock(&server->lock);
+    struct mail mail = server->mail;
+    server->mail = (struct mail){0};
+    pthread_mutex_unlock(&server->lock);
+
+    for (GList *link; (link = g_queue_pop_head_link(&mail.woken));)
+        exchange_resume(link->data);
+    if (mail.tokens) {
+        tokens_free(server->tokens);
+        server->tokens = mail.tokens;
+        subscribers_recheck_access(server->subscribers);
+    }
+    if (mail.zones_changed)
+        subscribers_notify(server->subscribers);
+    if (mail.stop_by_ns) {
+        /* Clients that connect from now on wait in the socket's backlog, for the next daemon. */
+        MHD_quiesce_daemon(server->mhd);
+        server->draining = true;
+        loop->stop_by_ns = mail.stop_by_ns;
+        loop->grace_ns = now + NEW_CLIENT_GRACE_MS * NS_PER_MS;
+        subscribers_end(server->subscribers);
+    }
+}
+
+static void sweep(struct loop *loop, int64_t now)
+{
+    struct server *server = loop->server;
+    loop->sweep_ns = now + SWEEP_MS * NS_PER_MS;
+    atomic_store(&server->turned_ns, now);
+    subscribers_sweep(server->subscribers, now);
+    connections_expire(server->connections, now, exchange_time_out);
+
+    /* Once a burst is over, what it freed goes back to the system. */
+    uint64_t requests = traffic_total(server->traffic);
+    if (requests == loop->swept_requests && requests != loop->trimmed_requests && !server->parked) {
+        malloc_trim(0);
+        loop->trimmed_requests = requests;
+    }
+    loop->swept_requests = requests;
+}
+
+static int64_t turn(struct loop *loop)
+{
+    struct server *server = loop->server;
+    struct pollfd watched[2 + MAX_LINGERING];
+    watched[0] = (struct pollfd){.fd = loop->events, .events = POLLIN};
+    watched[1] = (struct pollfd){.fd = server->bell, .events = POLLIN};
+    int lingering = connections_watch_lingering(server->connections, watched + 2);
+
+    MHD_UNSIGNED_LONG_LONG wait_ms = SWEEP_MS;
+    MHD_get_timeout(server->mhd, &wait_ms);
+    poll(watched, 2 + (nfds_t)lingering, (int)MIN(wait_ms, SWEEP_MS));
+
+    int64_t now = clock_now_ns();
+    connections_drain_lingering(server->connections, watched + 2, lingering, now);
+    if (watched[1].revents)
+        read_mail(loop, now);
+    if (now >= loop->sweep_ns)
+        sweep(loop, now);
+    MHD_run(server->mhd);
+    return now;
+}
+
+static void *run_loop(void *argument)
+{
+    struct server *server = argument;
+    pthread_setname_np(pthread_self(), "http");
+    struct loop loop = {
+        server, .events = MHD_get_daemon_info(server->mhd, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd};
+    int64_t now;
+    do
+        now = turn(&loop);
+    while (!server->draining || (now < loop.stop_by_ns &&
+                                 connections_are_busy(server->connections, now < loop.grace_ns)));
+    return NULL;
+}
+
+static void zones_changed(void *context)
+{
+    struct server *server = context;
+    pthread_mutex_lock(&server->lock);
+    bool told = server->mail.zones_changed;
+    server->mail.zones_changed = true;
+    pthread_mutex_unlock(&server->lock);
+    if (!told)
+        eventfd_write(server->bell, 1);
+}
+
+static struct pool *start_pool(const char *name, int threads, int queue_limit)
+{
+    return pool_new(
+        &(struct pool_options){name, threads, (size_t)queue_limit, .niceness = PRIORITY_PROMPT});
+}
+
+static void server_free(struct server *server)
+{
+    if (server->mhd)
+        MHD_stop_daemon(server->mhd);
+    pool_free(server->importers);
+    pool_free(server->scribes);
+    pool_free(server->followers);
+    assets_free(server->assets);
+    traffic_free(server->traffic);
+    subscribers_free(server->subscribers);
+    connections_free(server->connections);
+    g_hash_table_destroy(server->large_replies);
+    tokens_free(server->tokens);
+    tokens_free(server->mail.tokens);
+    pthread_mutex_destroy(&server->lock);
+    close(server->bell);
+    g_free(server);
+}
+
+struct server *server_start(const struct server_options *options, struct service *service,
+                            struct error *err)
+{
+    struct server *server = g_new0(struct server, 1);
+    server->service = service;
+    server->options = *options;
+    server->tokens = g_steal_pointer(&server->options.tokens);
+    server->on_loopback = socket_is_on_loopback(options->listener);
+    server->started_ms = clock_wall_ms();
+    server->connections = connections_new(options->max_connections, options->request_timeout);
+    server->subscribers = subscribers_new(connections_limit(server->connections));
+    server->traffic = traffic_new();
+    server->assets = assets_new();
+    server->large_replies = g_hash_table_new(NULL, NULL);
+    pthread_mutex_init(&server->lock, NULL);
+    atomic_init(&server->turned_ns, clock_now_ns());
+
+    /* A connection has one job at most, so these two never refuse: not even a write's reply. */
+    int capacity = connections_capacity(server->connections);
+    server->scribes = start_pool("scribe", 2, capacity);
+    if (store_is_shared(service->store))
+        server->followers = start_pool("follower", 4, capacity);
+    server->importers = start_pool("importer", 1, IMPORT_QUEUE);
+
+    server->bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    server->mhd = server->bell < 0 ? NULL : exchanges_start(server);
+    if (!server->mhd) {
+        fail(err, ERROR_SYSTEM, "cannot start the HTTP server: %s", g_strerror(errno));
+        server_free(server);
+        return NULL;
+    }
+    zones_watch(service->zones, zones_changed, server);
+    server->thread = thread_start(run_loop, server);
+    return server;
+}
+
+void server_set_tokens(struct server *server, struct tokens *tokens)
+{
+    pthread_mutex_lock(&server->lock);
+    struct tokens *unread = server->mail.tokens;
+    server->mail.tokens = tokens;
+    pthread_mutex_unlock(&server->lock);
+    eventfd_write(server->bell, 1);
+    tokens_free(unread);
+}
+
+bool server_is_alive(struct server *server)
+{
+    return clock_now_ns() - atomic_load(&server->turned_ns) < MAX_TURN_SECONDS * NS_PER_SECOND;
+}
+
+bool server_stop(struct server *server, int deadline_seconds)
+{
+    pthread_mutex_lock(&server->lock);
+    server->mail.stop_by_ns = clock_now_ns() + deadline_seconds * NS_PER_SECOND;
+    pthread_mutex_unlock(&server->lock);
+    eventfd_write(server->bell, 1);
+    pthread_join(server->thread, NULL);
+    /* libmicrohttpd aborts if it is stopped with a suspended connection. */
+    if (server->parked > 0)
+        return false;
+    zones_watch(server->service->zones, NULL, NULL);
+    server_free(server);
+    return true;
+}
