@@ -1,5 +1,5 @@
-#bin_PROGRAMS += isobake
-#isobake_SOURCES = src/cli/main.c
+bin_PROGRAMS += isobake
+isobake_SOURCES = src/cli/main.c
 
 libisobake_a_SOURCES += \
 	src/cli/commands.h \

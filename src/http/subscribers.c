@@ -1,6 +1,7 @@
 #include "http/subscribers.h"
 
 #include <inttypes.h>
+#include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <string.h>
 
