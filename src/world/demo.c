@@ -50,7 +50,7 @@ struct room {
 struct cave {
     int x, y, reach_x, reach_y;
     enum tile pool;   /* in its middle */
-    enum tile growth; /* along its edge */
+    enum tile growth; /* along its edge: BUSH or CRYSTAL */
 };
 
 /* Runs along x from the first point, then along y to the second. */
@@ -65,16 +65,16 @@ static const struct room rooms[] = {
 };
 
 static const struct cave caves[] = {
-    {56, 38, 18, 15, WATER, BUSH},     {11, 38, 10, 14, MOSS, BUSH},
-    {103, 12, 15, 10, WATER, CRYSTAL}, {36, 75, 13, 11, MOSS, BOULDER},
-    {75, 9, 12, 7, LAVA, BOULDER},     {90, 42, 12, 6, LAVA, CRYSTAL},
+    {56, 38, 17, 15, WATER, BUSH},     {11, 38, 10, 14, MOSS, BUSH},
+    {103, 12, 15, 10, WATER, CRYSTAL}, {36, 75, 13, 11, MOSS, BUSH},
+    {75, 10, 10, 7, LAVA, CRYSTAL},    {90, 42, 12, 6, LAVA, CRYSTAL},
 };
 
 static const struct corridor corridors[] = {
-    {{10, 10}, {31, 22}}, {{31, 22}, {48, 8}},   {{31, 22}, {31, 52}}, {{31, 38}, {71, 66}},
-    {{10, 10}, {10, 38}}, {{10, 38}, {31, 38}},  {{31, 52}, {12, 76}}, {{12, 76}, {48, 81}},
-    {{48, 81}, {62, 81}}, {{71, 66}, {62, 81}},  {{71, 38}, {86, 27}}, {{86, 27}, {109, 36}},
-    {{48, 8}, {86, 27}},  {{86, 17}, {103, 17}}, {{71, 66}, {80, 66}},
+    {{10, 10}, {31, 22}}, {{31, 22}, {48, 8}},  {{31, 22}, {31, 52}}, {{31, 38}, {71, 66}},
+    {{10, 10}, {10, 38}}, {{10, 38}, {31, 38}}, {{31, 52}, {12, 76}}, {{12, 76}, {48, 81}},
+    {{48, 81}, {62, 81}}, {{71, 66}, {62, 81}}, {{71, 38}, {86, 27}}, {{86, 27}, {109, 36}},
+    {{48, 8}, {86, 27}},  {{86, 8}, {103, 8}},  {{71, 66}, {80, 66}},
 };
 
 static const struct tile_pos entrance = {10, 10};
@@ -117,11 +117,12 @@ static enum tile cave_tile(const struct plan *plan, const struct cave *cave, int
         return cave->pool == MOSS && one_in(plan, x, y, 14) ? BUSH : cave->pool;
     if (out < 40 && cave->pool != MOSS)
         return cave->pool == WATER ? SHALLOWS : RUBBLE;
-    if (one_in(plan, x, y, out > 65 ? 6 : 30))
-        return one_in(plan, y, x, 4) ? BOULDER : cave->growth;
-    if (drift(plan, 2, x, y, 4) > 40)
-        return cave->pool == LAVA ? RUBBLE : MOSS;
-    return FLOOR;
+    /* Each thing stands on the ground that it is drawn with. */
+    if (drift(plan, 2, x, y, 4) + out < 85)
+        return one_in(plan, x, y, out > 60 ? 9 : 40) ? BOULDER : FLOOR;
+    if (one_in(plan, x, y, 6))
+        return cave->growth;
+    return cave->growth == BUSH ? MOSS : RUBBLE;
 }
 
 static void dig_cave(struct plan *plan, const struct cave *cave)
@@ -158,7 +159,7 @@ static enum tile furnish(enum theme theme, int x, int y, int to_x, int to_y)
         return BRAZIER;
     switch (theme) {
     case ENTRANCE:
-        return x == 3 && y == 3 ? PILLAR : MAX(x, y) <= 3 || to_wall == 1 ? PAVING : FLOOR;
+        return x + y == 0 ? RUNE : x == 3 && y == 3 ? PILLAR : MAX(x, y) <= 1 ? CARPET : PAVING;
     case HALL:
         return y <= 1 ? CARPET : (y == 3 || to_y == 1) && x % 3 == 2 && to_x > 1 ? PILLAR : PAVING;
     case CISTERN:
@@ -201,9 +202,10 @@ static int arena_distance(int x, int y)
 static enum tile arena_tile(int x, int y)
 {
     int out = arena_distance(x, y);
-    if (out == ARENA_RADIUS)
+    /* Two deep where it slants, or its tiles would touch at their corners only. */
+    if (out == ARENA_RADIUS || arena_distance(x + 1, y + 1) > ARENA_RADIUS)
         return WALL;
-    if (out == ARENA_RADIUS - 2 && (MIN(x, y) == 2 || MIN(x, y) == 6))
+    if (MAX(x, y) == ARENA_RADIUS - 2 && (MIN(x, y) == 2 || MIN(x, y) == 5))
         return BRAZIER;
     if (out == 9 || out == 10)
         return MIN(x, y) <= 1 ? BRIDGE : LAVA;
@@ -231,12 +233,11 @@ static void build_arena(struct plan *plan)
         put(plan, arena.x - ARENA_RADIUS, arena.y + y, BOSS_GATE);
 }
 
-/* One step of a corridor: a path, three tiles wide with its verges, and walled through the cliff.
- */
+/* One step of a corridor: a path with a verge on each side. */
 static void pave(struct plan *plan, struct tile_pos at)
 {
     uint8_t *middle = &plan->tiles[at.y][at.x];
-    if (*middle == PAVING || *middle == CARPET || *middle == DOOR)
+    if (*middle == PAVING || *middle == CARPET || *middle == RUNE || *middle == DOOR)
         return;
     for (int y = at.y - 1; y <= at.y + 1; y++) {
         for (int x = at.x - 1; x <= at.x + 1; x++) {

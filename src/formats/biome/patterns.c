@@ -34,7 +34,7 @@ static int patches(uint32_t seed, int x, int y, int size)
 }
 
 /* Whether a speck, of which there is one in `odds` pixels, lies `right` and `down` of here on the
- * screen. Grass and ripples are made of these, since they do not lean with the ground. */
+ * screen. Grass and pebbles are made of these, since they do not lean with the ground. */
 static bool speck(uint32_t seed, int odds, int x, int y, int right, int down)
 {
     return noise_at(seed, wrap(x + right + 2 * down), wrap(y - right + 2 * down)) % odds == 0;
@@ -74,6 +74,13 @@ static struct stone stone_at(uint32_t seed, int x, int y, int size)
     }
     stone.to_edge = (second - nearest) * 2 / size;
     return stone;
+}
+
+/* Large cells with wavy edges, as on a liquid. */
+static struct stone bent_stone_at(uint32_t seed, int x, int y)
+{
+    return stone_at(seed, wrap(x + patches(1, x, y, 16) / 24), wrap(y + patches(2, x, y, 16) / 24),
+                    32);
 }
 
 static int to_rim(int x, int y)
@@ -146,10 +153,12 @@ static struct texel planks(int x, int y)
 
 static struct texel carpet(int x, int y)
 {
-    int from_middle = (abs(2 * x - 63) + abs(2 * y - 63)) / 4;
-    if (from_middle < 3 || from_middle == 9)
-        return accent_ink(0);
-    return main_ink(from_middle < 9 || from_middle / 2 == 8 || from_middle > 26 ? -2 : 0);
+    int dx = abs(2 * x - 63) / 4;
+    int dy = abs(2 * y - 63) / 4;
+    int out = MAX(dx, dy);
+    if (out < 2 || (out == 7 && MIN(dx, dy) > 2))
+        return accent_ink(out < 2 ? 0 : -2);
+    return main_ink(out < 5 || out == 10 || MIN(dx, dy) > 12 ? -2 : 0);
 }
 
 static struct texel rune(int x, int y)
@@ -167,17 +176,17 @@ static struct texel grass(int x, int y)
 {
     if (speck(2, 75, x, y, 0, 1) || speck(2, 75, x, y, 0, 2) || speck(2, 75, x, y, 2, 1) ||
         speck(2, 75, x, y, -2, 1))
-        return main_ink(1);
+        return main_ink(2);
     if (speck(2, 75, x, y, 0, 0) || speck(2, 75, x, y, 1, 0) || speck(2, 75, x, y, -1, 0))
-        return main_ink(-1);
+        return main_ink(-2);
     return main_ink(0);
 }
 
 static struct texel flowers(int x, int y)
 {
-    if (dash(23, 170, x, y, 0, 2) || dash(23, 170, x, y, 1, 2))
-        return accent_ink(0);
-    return dash(23, 170, x, y, -1, 2) ? main_ink(-3) : grass(x, y);
+    if (dash(23, 340, x, y, 0, 2) || dash(23, 340, x, y, 1, 2))
+        return accent_ink(-1);
+    return dash(23, 340, x, y, -1, 2) ? main_ink(-3) : grass(x, y);
 }
 
 static struct texel sand(int x, int y)
@@ -190,18 +199,15 @@ static struct texel sand(int x, int y)
 
 static struct texel waves(int x, int y)
 {
-    if (dash(31, 400, x, y, 0, 4))
-        return accent_ink(0);
-    if (dash(8, 110, x, y, 0, 7))
-        return main_ink(2);
-    return main_ink(dash(8, 110, x, y, -1, 9) ? -1 : 0);
+    int to_edge = bent_stone_at(8, x, y).to_edge;
+    if (to_edge < 2 && patches(3, x, y, 16) > 165)
+        return accent_ink(-2);
+    return main_ink(to_edge < 6 ? 2 : to_edge < 40 ? 0 : -1);
 }
 
 static struct texel magma(int x, int y)
 {
-    int bent_x = wrap(x + patches(1, x, y, 16) / 24);
-    int bent_y = wrap(y + patches(2, x, y, 16) / 24);
-    int to_edge = stone_at(5, bent_x, bent_y, 32).to_edge;
+    int to_edge = bent_stone_at(5, x, y).to_edge;
     if (to_edge < 9)
         return accent_ink(to_edge < 4 ? 2 : -1);
     return main_ink(to_edge < 19 ? 3 : to_edge < 36 ? 0 : -3);
@@ -226,13 +232,6 @@ static struct texel crags(int x, int y)
     if (stone.to_edge < 16)
         return main_ink(stone.dx + stone.dy < 0 ? 1 : -1);
     return main_ink(-dash(14, 50, x, y, 0, 2));
-}
-
-static struct texel leaves(int x, int y)
-{
-    struct stone clump = stone_at(9, x, y, 32);
-    int lit = 34 - 3 * clump.dx / 2 - clump.dy + (int)(noise_at(3, x / 4, y / 4) % 20);
-    return main_ink(clump.to_edge < 6 ? -4 : CLAMP(lit / 15 * 2 - 4, -4, 2));
 }
 
 static struct texel plain_side(int column, int row)
@@ -260,11 +259,6 @@ static struct texel crag_side(int column, int row)
     return side_ink(stone.to_edge < 5 ? -3 : stone.dy < -2);
 }
 
-static struct texel leaf_side(int column, int row)
-{
-    return side_ink((int)(noise_at(5, column / 2, row / 2) % 2) * 2 - MIN(row / 4, 2) * 2);
-}
-
 const struct pattern tile_patterns[] = {
     {"plain", plain, plain_side},
     {"bricks", capstone, brick_side},
@@ -275,7 +269,6 @@ const struct pattern tile_patterns[] = {
     {"flagstones", flagstones, brick_side},
     {"flowers", flowers, crag_side},
     {"grass", grass, crag_side},
-    {"leaves", leaves, leaf_side},
     {"magma", magma, crag_side},
     {"planks", planks, plank_side},
     {"rubble", rubble, crag_side},

@@ -120,6 +120,11 @@ static struct texel foliage(struct spot spot)
     return (struct texel){INK_MAIN, (spot.light + (int)(leaf % 3) + 8) / 2 * 2 - 8};
 }
 
+static struct texel undergrowth(struct spot spot)
+{
+    return lit(spot, INK_MAIN, -8);
+}
+
 static struct texel facets(struct spot spot)
 {
     return (struct texel){INK_MAIN, 2 * spot.light + (spot.row < 4 ? 8 : 6)};
@@ -179,5 +184,12 @@ const struct shape tile_shapes[] = {
       {FORM_BOX, 32, 40, 32, 8, 0, 8, in_main},
       {FORM_BOX, 32, 24, 32, 8, 0, 12, in_main},
       {FORM_BOX, 32, 8, 32, 8, 0, 16, in_main}}},
+    {"thicket",
+     18,
+     {{FORM_BOX, 32, 32, 32, 32, 0, 2, undergrowth},
+      {FORM_DOME, 27, 27, 27, 0, 2, 18, foliage},
+      {FORM_DOME, 48, 22, 16, 0, 2, 13, foliage},
+      {FORM_DOME, 17, 47, 17, 0, 2, 12, foliage},
+      {FORM_DOME, 47, 48, 16, 0, 2, 10, foliage}}},
     {NULL, 0, {{0}}},
 };
