@@ -31,8 +31,8 @@ for (const size of [16, 8]) {
     for (const [x, y] of [[0, 0], [15.5, 15.5], [63.27, 41.9], [119, 0], [119.5, 89.25]]) {
       const { visible } = await game.lookAt(x, y);
       await game.assertShowsView();
-      const view = await game.server.json(`/v1/zones/level/view?x=${x}&y=${y}&width=390&height=844`);
-      assert.equal(visible, view.chunks.length);
+      const view = `/v1/zones/level/view?x=${x}&y=${y}&width=390&height=844`;
+      assert.equal(visible, (await game.server.json(view)).chunks.length);
     }
   });
 }

@@ -132,7 +132,8 @@ test('the old picture stays until the new one is decoded', async (t) => {
   await game.lookAt(8, 8);
   const old = await canvasPixels(game.page);
   const { held, release } = await hold(game.page, /chunks/);
-  await game.reaches({ revision: (await server.edit('slow', { x: 8, y: 8, tile: LAVA })).revision });
+  await server.edit('slow', { x: 8, y: 8, tile: LAVA });
+  await game.reaches({ revision: 2 });
   assert.equal((await game.run((game) => game.frame())).loading, 1);
   await until(() => held.length === 1);
   assert.ok((await canvasPixels(game.page)).data.equals(old.data));
@@ -150,7 +151,8 @@ test('pixels that are newer than their URL are not taken for its version', async
   await server.edit('raced', { x: 9, y: 9, tile: LAVA });
   release();
   await game.reaches({ loading: 0 });
-  await game.reaches({ revision: (await server.edit('raced', { x: 9, y: 9, tile: 1 })).revision });
+  await server.edit('raced', { x: 9, y: 9, tile: FLOOR });
+  await game.reaches({ revision: 3 });
   await game.assertShowsView();
 });
 

@@ -158,7 +158,7 @@ static int pixels_owned(struct scene_rect chunk, struct scene_rect viewport,
 static int pixels_missed(struct scene_rect viewport, const GArray *chunks, int chunk_size)
 {
     struct span columns = {viewport.left, viewport.left + viewport.width - 1};
-    struct span painted[PHONE_HEIGHT];
+    struct span painted[PHONE_HEIGHT] = {0};
     int missed = 0;
     for (int y = 0; y < viewport.height; y++) {
         struct span row = painted_row(viewport.top + y);
