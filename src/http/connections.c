@@ -141,11 +141,21 @@ void connections_drain_lingering(struct connections *connections, const struct p
     }
 }
 
+/* libmicrohttpd misses a hang-up that arrives together with the last data, and would hold the cut
+ * request and its body until the deadline. A shutdown raises the event again. */
+static void repeat_hang_up(int socket)
+{
+    if (recv(socket, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT) == 0)
+        shutdown(socket, SHUT_RD);
+}
+
 void connections_expire(struct connections *connections, int64_t now_ns,
                         void (*late)(struct request *request))
 {
     for (GList *link = connections->open.head; link; link = link->next) {
         struct connection *connection = link->data;
+        if (connection->request && connection->deadline_ns != NO_DEADLINE)
+            repeat_hang_up(connection->socket);
         if (now_ns < connection->deadline_ns)
             continue;
         if (connection->request)

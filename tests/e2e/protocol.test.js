@@ -1,7 +1,7 @@
 // Corners of HTTP/1.1 that libmicrohttpd leaves to its user.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { assertProblem, floor, head, Wire } from './support/api.js';
+import { assertProblem, floor, head, times, Wire } from './support/api.js';
 import { startServer } from './support/server.js';
 
 const server = await startServer(['--demo', '--access-log']);
@@ -92,11 +92,11 @@ test('a client that sends all of a refused body before it reads gets its answer'
   wire.close();
 });
 
-test('a body that is cut short changes nothing', async () => {
-  const headers = ['Content-Type: text/csv', 'Content-Length: 8'];
-  const wire = await Wire.open(server, head('PUT', '/v1/zones/cut', ...headers));
-  wire.socket.end('1,1\n');
-  await wire.ended();
+test('a body that is cut short changes nothing, and does not wait for its deadline', async () => {
+  const request = head('PUT', '/v1/zones/cut', 'Content-Type: text/csv', 'Content-Length: 8');
+  const wires = await Promise.all(times(20, () => Wire.open(server)));
+  for (const { socket } of wires) socket.end(`${request}1,1\n`);
+  for (const wire of wires) assert.equal(await wire.ended(), '');
   assertProblem(await server.get('/v1/zones/cut'), 404);
 });
 
