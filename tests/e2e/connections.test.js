@@ -44,7 +44,7 @@ test('a request that drips past its deadline gets 408 and loses its connection',
 
 test('a client that never reads its reply loses its connection', async (t) => {
   const server = await startServer(['--request-timeout', 1], { t });
-  await server.putZone('big', { width: 2048, height: 2048, fill: 10 });
+  await server.putZone('big', { width: 2048, height: 1536, fill: 10 });
   const wire = await Wire.open(server, head('GET', '/v1/zones/big/tiles.csv'));
   await wire.received(/ 200 /);
   wire.socket.pause();

@@ -61,7 +61,7 @@ test('an upload is at most 64 MiB, and is refused before it is sent', async () =
 
 test('an upload has 4096 files', async () => {
   const files = Object.fromEntries(times(4097, (i) => [`${i}.png`, 'x']));
-  assert.match((await server.put('/v1/zones/a', ...form(files))).json.detail, /4096 files/);
+  assertProblem(await server.put('/v1/zones/a', ...form(files)), 422, /files.*4096/);
 });
 
 test('past the memory for zones a write gets 507, until there is room', async (t) => {

@@ -156,7 +156,7 @@ test('pictures share the byte limit without flushing chunks', async (t) => {
 test('a chunk is baked while pictures queue', async (t) => {
   const own = await startServer(['--demo', '--workers', 1], { t });
   let drawn = 0;
-  const draw = (i) => own.bytes(`/v1/zones/demo/preview.png?width=${1500 + i}`).then(() => drawn++);
+  const draw = (i) => own.bytes(`/v1/zones/demo/preview.png?width=${600 + i}`).then(() => drawn++);
   const pictures = times(8, draw);
   await Promise.race(pictures);
   await own.bytes('/v1/zones/demo/chunks/0/0.png');

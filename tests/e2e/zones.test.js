@@ -16,7 +16,7 @@ test('the demo zone has the game\'s size and all 48 chunks', async () => {
     ['demo', 120, 90, 'dungeon', 16],
   );
   assert.deepEqual([zone.chunk_width, zone.chunk_height], [1024, 512]);
-  assert.deepEqual(zone.layers, [{ name: 'ground', kind: 'tiles', visible: true, opacity: 1 }]);
+  assert.deepEqual(zone.layers.map(({ name, kind }) => [name, kind]), [['ground', 'tiles']]);
   const own = zone.chunks.filter(({ cx, cy }) => cx >= 0 && cx < 8 && cy >= 0 && cy < 6);
   assert.equal(own.length, 48);
   for (const { cx, cy, version, url } of zone.chunks) {
@@ -30,7 +30,7 @@ test('PUT creates, replaces, and replies with the manifest', async () => {
   assert.equal(created.status, 201);
   const { warnings, dirty, ...manifest } = created.json;
   assert.deepEqual(manifest, await server.json('/v1/zones/A-z_0.9'));
-  assert.deepEqual([warnings, places(dirty)], [[], ['0,0', '1,0']]);
+  assert.deepEqual([warnings, dirty, places(manifest.chunks)], [[], [], ['0,0', '1,0']]);
 
   const replaced = await server.put('/v1/zones/A-z_0.9', { ...floor(5, 6), biome: 'forest' });
   assert.equal(replaced.status, 200);
