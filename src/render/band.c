@@ -8,6 +8,7 @@
 #include "render/canvas.h"
 #include "render/scale.h"
 
+/* Of a band's pixels and scanlines together. An indexed chunk is one band. */
 enum { BAND_BYTES = 1 << 19, MIN_BAND_ROWS = 32 };
 
 struct buffer {
@@ -33,10 +34,12 @@ static size_t row_bytes(const struct png_header *header)
 struct band_plan band_plan(const struct zone *zone, const struct picture *picture,
                            struct bounds clip)
 {
+    clip = bounds_intersection(clip, zone_extent(zone));
     struct band_plan plan = {zone, *picture, clip, .header = {picture->width, picture->height}};
     if (!is_scaled(picture) && !picture->grid && scene_is_indexed(zone, picture->layers, clip))
         plan.header.colours = art_palette(zone->art, &plan.header.palette);
-    plan.band_rows = MAX((int)(BAND_BYTES / row_bytes(&plan.header)), MIN_BAND_ROWS);
+    size_t row_memory = row_bytes(&plan.header) * (plan.header.palette ? 1 : 2);
+    plan.band_rows = MAX((int)(BAND_BYTES / row_memory), MIN_BAND_ROWS);
     plan.band_count = ceil_div(picture->height, plan.band_rows);
     return plan;
 }
@@ -73,6 +76,29 @@ static struct canvas canvas_for(const struct band_plan *plan, struct span rows)
         .clip = plan->clip};
 }
 
+/* The columns of a row that may hold anything: half of them, in a chunk or a whole zone. */
+static struct span columns_in_use(const struct band_plan *plan, int row)
+{
+    const struct picture *picture = &plan->picture;
+    if (is_scaled(picture) || picture->grid)
+        return (struct span){0, picture->width - 1};
+    struct span used = bounds_row(plan->clip, picture->scene.top + row);
+    if (used.min > used.max)
+        return (struct span){0, -1};
+    return (struct span){used.min - picture->scene.left, used.max - picture->scene.left};
+}
+
+/* No filter is set: on tile art, filters cost time and save nothing. */
+static void make_scanline(uint8_t *scanline, struct pixel *pixels, int width, struct span used)
+{
+    size_t count = (size_t)(used.max - used.min + 1);
+    size_t start = 1 + used.min * sizeof *pixels;
+    alpha_divide(pixels + used.min, count);
+    memset(scanline, 0, start);
+    memset(mempcpy(scanline + start, pixels + used.min, count * sizeof *pixels), 0,
+           (width - 1 - used.max) * sizeof *pixels);
+}
+
 static void draw_rgba(struct band_scratch *scratch, const struct band_plan *plan, struct span rows,
                       uint8_t *scanlines)
 {
@@ -89,9 +115,8 @@ static void draw_rgba(struct band_scratch *scratch, const struct band_plan *plan
     for (int row = rows.min; row <= rows.max; row++, pixels += picture->width) {
         if (picture->grid)
             borders_draw(plan->zone, picture, row, pixels);
-        alpha_divide(pixels, (size_t)picture->width);
-        *scanlines++ = 0; /* no filter */
-        scanlines = mempcpy(scanlines, pixels, size);
+        make_scanline(scanlines, pixels, picture->width, columns_in_use(plan, row));
+        scanlines += 1 + size;
     }
 }
 

@@ -14,7 +14,7 @@ struct band_plan {
     int band_rows, band_count;
 };
 
-/* At full size, what lies outside `clip` is left transparent. */
+/* `clip` lies in the picture's rectangle. At full size, what is outside it stays transparent. */
 struct band_plan band_plan(const struct zone *zone, const struct picture *picture,
                            struct bounds clip);
 

@@ -1,25 +1,104 @@
 #include "render/blend.h"
 
-static struct pixel over(struct pixel top, struct pixel below)
+#include <glib.h>
+#include <string.h>
+
+/* GCC builds such a function twice and picks one at start, too early for a sanitizer's runtime. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
+    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define WITH_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define WITH_AVX2
+#endif
+
+/* The compiler maps these to whatever vectors the processor has. */
+typedef uint8_t indices __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint16_t halves __attribute__((vector_size(4 * BLEND_STEP), aligned(4), may_alias));
+typedef uint32_t words __attribute__((vector_size(4 * BLEND_STEP)));
+
+enum { ALPHA_SHIFT = G_BYTE_ORDER == G_LITTLE_ENDIAN ? 24 : 0 };
+
+/* channel_product() of each channel. Half a pixel is two channels, each with its own factor. */
+static inline void multiply(halves *pixels, const halves *low_factor, const halves *high_factor)
 {
-    unsigned rest = UINT8_MAX - top.a;
-    return (struct pixel){
-        top.r + channel_product(below.r, rest), top.g + channel_product(below.g, rest),
-        top.b + channel_product(below.b, rest), top.a + channel_product(below.a, rest)};
+    halves low = (*pixels & 255) * *low_factor + 128;
+    halves high = (*pixels >> 8) * *high_factor + 128;
+    *pixels = (low + (low >> 8)) >> 8 | ((high + (high >> 8)) & 0xff00);
 }
 
-void blend(struct pixel *target, const struct pixel *source, int count)
+static inline void draw_step(struct pixel *target, const halves *top)
 {
-    for (int i = 0; i < count; i++)
-        target[i] = over(source[i], target[i]);
+    words rest = ~(words)*top >> ALPHA_SHIFT & 255;
+    halves factor = (halves)(rest | rest << 16);
+    halves below = *(halves *)target;
+    multiply(&below, &factor, &factor);
+    *(halves *)target = *top + below; /* premultiplied channels cannot carry */
 }
 
-void blend_tinted(struct pixel *target, const struct pixel *source, int count, struct pixel tint)
+/* The same for one pixel, two channels to a product. Thumbnails' sprites are narrower than a step.
+ */
+static inline void draw_pixel(struct pixel *target, struct pixel top)
 {
-    for (int i = 0; i < count; i++) {
+    uint32_t above, below;
+    memcpy(&above, &top, sizeof above);
+    memcpy(&below, target, sizeof below);
+    uint32_t rest = UINT8_MAX - top.a;
+    uint32_t low = (below & 0xff00ff) * rest + 0x800080;
+    uint32_t high = (below >> 8 & 0xff00ff) * rest + 0x800080;
+    above += (low + (low >> 8 & 0xff00ff)) >> 8 & 0xff00ff;
+    above += (high + (high >> 8 & 0xff00ff)) & 0xff00ff00;
+    memcpy(target, &above, sizeof above);
+}
+
+WITH_AVX2 void blend(struct pixel *target, const struct pixel *source, int count)
+{
+    int i = 0;
+    for (; i + BLEND_STEP <= count; i += BLEND_STEP)
+        draw_step(target + i, (const halves *)(source + i));
+    for (; i < count; i++)
+        draw_pixel(target + i, source[i]);
+}
+
+WITH_AVX2 void blend_tinted(struct pixel *target, const struct pixel *source, int count,
+                            struct pixel tint)
+{
+    uint32_t word;
+    memcpy(&word, &tint, sizeof word);
+    halves tints = (halves)((words){0} + word);
+    halves low = tints & 255;
+    halves high = tints >> 8;
+    int i = 0;
+    for (; i + BLEND_STEP <= count; i += BLEND_STEP) {
+        halves top = *(const halves *)(source + i);
+        multiply(&top, &low, &high);
+        draw_step(target + i, &top);
+    }
+    for (; i < count; i++) {
         struct pixel p = source[i];
-        target[i] = over((struct pixel){channel_product(p.r, tint.r), channel_product(p.g, tint.g),
-                                        channel_product(p.b, tint.b), channel_product(p.a, tint.a)},
-                         target[i]);
+        struct pixel tinted = {channel_product(p.r, tint.r), channel_product(p.g, tint.g),
+                               channel_product(p.b, tint.b), channel_product(p.a, tint.a)};
+        draw_pixel(target + i, tinted);
+    }
+}
+
+static inline void copy_index_step(uint8_t *target, const uint8_t *source)
+{
+    indices top = *(const indices *)source;
+    *(indices *)target = top | (*(indices *)target & (indices)(top == 0));
+}
+
+WITH_AVX2 void blend_indices(uint8_t *target, size_t target_stride, const uint8_t *source,
+                             size_t source_stride, int width, int height)
+{
+    int last = width - (int)sizeof(indices);
+    for (int y = 0; y < height; y++, target += target_stride, source += source_stride) {
+        if (last < 0) {
+            for (int x = 0; x < width; x++)
+                target[x] = source[x] ? source[x] : target[x];
+            continue;
+        }
+        for (int x = 0; x < last; x += sizeof(indices))
+            copy_index_step(target + x, source + x);
+        copy_index_step(target + last, source + last); /* may overlap, which does no harm */
     }
 }

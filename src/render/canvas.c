@@ -32,35 +32,97 @@ static int reduced(int position, int level)
     return (position + (1 << level >> 1)) >> level;
 }
 
-static void draw(void *context, const struct placement *placement)
+/* The part of a sprite that lies on the canvas. */
+struct overlap {
+    const struct sprite *sprite;
+    struct scene_pos from, to; /* its corner in the sprite, and on the canvas */
+    int width, height;
+};
+
+static struct overlap overlap_of(const struct canvas *canvas, const struct placement *placement)
+{
+    const struct sprite *sprite = sprite_reduced(placement->sprite, canvas->level);
+    int left = reduced(placement->at.x, canvas->level) + sprite->rect.left - canvas->rect.left;
+    int top = reduced(placement->at.y, canvas->level) + sprite->rect.top - canvas->rect.top;
+    struct scene_pos to = {MAX(left, 0), MAX(top, 0)};
+    return (struct overlap){sprite,
+                            {to.x - left, to.y - top},
+                            to,
+                            MIN(left + sprite->rect.width, canvas->rect.width) - to.x,
+                            MIN(top + sprite->rect.height, canvas->rect.height) - to.y};
+}
+
+static uint8_t *index_row(const struct canvas *canvas, int y)
+{
+    return canvas->scanlines + (size_t)y * (canvas->rect.width + 1) + 1;
+}
+
+static struct pixel *pixel_row(const struct canvas *canvas, int y)
+{
+    return canvas->pixels + (size_t)y * canvas->rect.width;
+}
+
+static void draw_indices(void *context, const struct placement *placement)
 {
     const struct canvas *canvas = context;
-    const struct sprite *sprite = sprite_reduced(placement->sprite, canvas->level);
-    int left = reduced(placement->at.x, canvas->level) + sprite->rect.left;
-    int top = reduced(placement->at.y, canvas->level) + sprite->rect.top;
-    bool tinted = is_tinted(placement);
+    struct overlap part = overlap_of(canvas, placement);
+    size_t stride = (size_t)part.sprite->rect.width;
+    if (part.width > 0 && part.height > 0)
+        blend_indices(index_row(canvas, part.to.y) + part.to.x, (size_t)canvas->rect.width + 1,
+                      part.sprite->indices + part.from.y * stride + part.from.x, stride, part.width,
+                      part.height);
+}
 
-    int last_y = MIN(top + sprite->rect.height - 1, canvas->clip.y.max);
-    for (int y = MAX(top, canvas->clip.y.min); y <= last_y; y++) {
-        struct span clip = bounds_row(canvas->clip, y);
-        size_t row = (size_t)(y - canvas->rect.top);
-        for (uint32_t i = sprite->row_runs[y - top]; i < sprite->row_runs[y - top + 1]; i++) {
-            struct run run = sprite->runs[i];
-            int x = MAX(left + run.start, clip.min);
-            int count = MIN(left + run.start + run.length, clip.max + 1) - x;
-            if (count <= 0)
-                continue;
-            size_t from = (size_t)(y - top) * sprite->rect.width + (x - left);
-            size_t to = row * canvas->rect.width + (x - canvas->rect.left);
-            if (canvas->scanlines)
-                memcpy(canvas->scanlines + to + row + 1, sprite->indices + from, count);
-            else if (tinted)
-                blend_tinted(canvas->pixels + to, sprite->pixels + from, count, placement->tint);
-            else if (run.opaque)
-                memcpy(canvas->pixels + to, sprite->pixels + from, count * sizeof(struct pixel));
-            else
-                blend(canvas->pixels + to, sprite->pixels + from, count);
-        }
+/* A row of several runs is blended in one go: that is quicker than telling them apart. */
+static void draw_pixels(void *context, const struct placement *placement)
+{
+    const struct canvas *canvas = context;
+    struct overlap part = overlap_of(canvas, placement);
+    const struct sprite *sprite = part.sprite;
+    bool tinted = is_tinted(placement);
+    int limit = part.from.x + part.width;
+
+    for (int y = 0; y < part.height; y++) {
+        const uint32_t *runs = &sprite->row_runs[part.from.y + y];
+        if (runs[0] == runs[1])
+            continue;
+        const struct run *first = &sprite->runs[runs[0]];
+        const struct run *last = &sprite->runs[runs[1] - 1];
+        int x = MAX(first->start, part.from.x);
+        int count = MIN(last->start + last->length, limit) - x;
+        if (count <= 0)
+            continue;
+        struct pixel *to = pixel_row(canvas, part.to.y + y) + part.to.x + (x - part.from.x);
+        const struct pixel *from =
+            sprite->pixels + (size_t)(part.from.y + y) * sprite->rect.width + x;
+        int padded = MIN((count + BLEND_STEP - 1) & -BLEND_STEP, limit - x);
+        if (tinted)
+            blend_tinted(to, from, padded, placement->tint);
+        else if (first == last && first->opaque)
+            memcpy(to, from, count * sizeof *to);
+        else
+            blend(to, from, padded);
+    }
+}
+
+static void clear(const struct canvas *canvas, int y, int from, int to)
+{
+    if (from >= to)
+        return;
+    if (canvas->scanlines)
+        memset(index_row(canvas, y) + from, 0, (size_t)(to - from));
+    else
+        memset(pixel_row(canvas, y) + from, 0, (to - from) * sizeof(struct pixel));
+}
+
+/* Sprites are drawn whole and trimmed afterwards, which keeps the test out of the inner loops. */
+static void clear_outside_clip(const struct canvas *canvas)
+{
+    struct scene_rect rect = canvas->rect;
+    for (int y = 0; y < rect.height; y++) {
+        struct span kept = bounds_row(canvas->clip, rect.top + y);
+        clear(canvas, y, 0, MIN(kept.min - rect.left, rect.width));
+        clear(canvas, y, MAX(kept.max + 1 - rect.left, 0), rect.width);
     }
 }
 
@@ -68,7 +130,7 @@ static void draw(void *context, const struct placement *placement)
 static struct bounds region_of(const struct canvas *canvas)
 {
     if (canvas->level == 0)
-        return canvas->clip;
+        return bounds_intersection(canvas->clip, bounds_of_rect(canvas->rect));
     int side = 1 << canvas->level;
     struct scene_rect rect = canvas->rect;
     return bounds_of_rect((struct scene_rect){(rect.left - 1) * side, (rect.top - 1) * side,
@@ -82,8 +144,10 @@ void canvas_draw(const struct canvas *canvas, const struct zone *zone, uint32_t 
         memset(canvas->scanlines, 0, area + canvas->rect.height);
     else
         memset(canvas->pixels, 0, area * sizeof(struct pixel));
-    struct canvas clipped = *canvas;
-    clipped.clip = bounds_intersection(canvas->clip, bounds_of_rect(canvas->rect));
-    if (!bounds_is_empty(clipped.clip))
-        scene_visit(zone, layers, region_of(&clipped), draw, &clipped);
+    struct bounds region = region_of(canvas);
+    if (bounds_is_empty(region))
+        return;
+    scene_visit(zone, layers, region, canvas->scanlines ? draw_indices : draw_pixels,
+                (void *)canvas);
+    clear_outside_clip(canvas);
 }

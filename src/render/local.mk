@@ -26,8 +26,9 @@ libisobake_a_SOURCES += \
 libtest_a_SOURCES += \
 	tests/unit/random_scene.c tests/unit/random_scene.h \
 	tests/unit/reference.c tests/unit/reference.h
-check_PROGRAMS += tests/unit/bake_test tests/unit/picture_test
+check_PROGRAMS += tests/unit/bake_test tests/unit/picture_test tests/unit/png_writer_test
 tests_unit_bake_test_LDADD = $(TEST_LIBS)
 tests_unit_picture_test_LDADD = $(TEST_LIBS)
+tests_unit_png_writer_test_LDADD = $(TEST_LIBS)
 
 libisobake_a_SOURCES += src/cli/render.c

@@ -1,6 +1,7 @@
 #include "formats/png/png_writer.h"
 
 #include <glib.h>
+#include <isa-l/crc.h>
 #include <png.h>
 #include <zlib.h>
 
@@ -14,10 +15,14 @@ struct png_writer {
     uint32_t adler;
 };
 
+static void emit(struct png_writer *writer, const void *data, size_t size)
+{
+    writer->failed = writer->failed || !writer->sink(writer->context, data, size, writer->err);
+}
+
 static void write_data(png_structp png, png_bytep data, size_t size)
 {
-    struct png_writer *writer = png_get_io_ptr(png);
-    writer->failed = writer->failed || !writer->sink(writer->context, data, size, writer->err);
+    emit(png_get_io_ptr(png), data, size);
 }
 
 /* No input reaches this: libpng is out of memory, or the caller has a bug. */
@@ -57,26 +62,34 @@ struct png_writer *png_writer_open(const struct png_header *header, png_sink *si
     return writer;
 }
 
+static uint32_t emit_checked(struct png_writer *writer, uint32_t crc, const void *data, size_t size)
+{
+    emit(writer, data, size);
+    return crc32_gzip_refl(crc, data, size);
+}
+
+/* IDAT is framed here, since libpng's CRC would take a twentieth of a bake and ISA-L's is free. */
 bool png_writer_add(struct png_writer *writer, const struct png_band *band)
 {
     static const png_byte zlib_header[] = {0x78, 0x01}; /* deflate, a 32 KiB window, fastest */
-    png_byte zlib_trailer[4];
+    png_byte number[4];
+    size_t header_size = writer->started ? 0 : sizeof zlib_header;
+    size_t trailer_size = band->last ? sizeof number : 0;
+    writer->started = true;
     writer->adler =
         (uint32_t)adler32_combine(writer->adler, band->adler, (z_off_t)band->scanline_bytes);
-    png_save_uint_32(zlib_trailer, writer->adler);
-    size_t before = writer->started ? 0 : sizeof zlib_header;
-    size_t after = band->last ? sizeof zlib_trailer : 0;
-    writer->started = true;
 
-    png_structp png = writer->png;
-    png_write_chunk_start(png, (png_const_bytep) "IDAT",
-                          (png_uint_32)(before + band->size + after));
-    png_write_chunk_data(png, zlib_header, before);
-    png_write_chunk_data(png, band->data, band->size);
-    png_write_chunk_data(png, zlib_trailer, after);
-    png_write_chunk_end(png);
+    png_save_uint_32(number, (png_uint_32)(header_size + band->size + trailer_size));
+    emit(writer, number, sizeof number);
+    uint32_t crc = emit_checked(writer, 0, "IDAT", 4);
+    crc = emit_checked(writer, crc, zlib_header, header_size);
+    crc = emit_checked(writer, crc, band->data, band->size);
+    png_save_uint_32(number, writer->adler);
+    crc = emit_checked(writer, crc, number, trailer_size);
+    png_save_uint_32(number, crc);
+    emit(writer, number, sizeof number);
     if (band->last)
-        png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
+        png_write_chunk(writer->png, (png_const_bytep) "IEND", NULL, 0);
     return !writer->failed;
 }
 

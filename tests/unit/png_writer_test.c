@@ -1,0 +1,102 @@
+#include "formats/png/png_writer.h"
+
+#include <glib.h>
+#include <png.h>
+
+#include "formats/png/alpha.h"
+#include "runner.h"
+
+static bool collect(void *file, const void *data, size_t size, struct error *err)
+{
+    (void)err;
+    g_byte_array_append(file, data, (guint)size);
+    return true;
+}
+
+/* Stretches of noise, of one value and of repeats. Noise alone does not compress. */
+static void fill(GRand *random, uint8_t *bytes, int size, int values, int kinds)
+{
+    for (int at = 0; at < size;) {
+        int kind = g_rand_int_range(random, 0, kinds);
+        int end = at + g_rand_int_range(random, 1, 2000);
+        int distance = kind == 1 ? 1 : g_rand_int_range(random, 1, 40000);
+        for (; at < MIN(end, size); at++)
+            bytes[at] = kind > 0 && at >= distance ? bytes[at - distance]
+                                                   : (uint8_t)g_rand_int_range(random, 0, values);
+    }
+}
+
+static GByteArray *written(GRand *random, const struct png_header *header, const uint8_t *rows,
+                           size_t row_size)
+{
+    GByteArray *file = g_byte_array_new();
+    struct deflater *deflater = deflater_new();
+    struct png_writer *writer = png_writer_open(header, collect, file, NULL);
+    for (int y = 0, count; y < header->height; y += count) {
+        count = g_rand_int_range(random, 0, header->height - y) + 1;
+        g_autofree uint8_t *scanlines = g_malloc0(count * (row_size + 1));
+        for (int i = 0; i < count; i++)
+            memcpy(scanlines + i * (row_size + 1) + 1, rows + (y + i) * row_size, row_size);
+        struct png_band band = png_band_deflate(deflater, scanlines, count * (row_size + 1),
+                                                y + count == header->height);
+        ck_assert(png_writer_add(writer, &band));
+    }
+    ck_assert(png_writer_close(writer));
+    deflater_free(deflater);
+    return file;
+}
+
+START_TEST(libpng_reads_back_any_pixels_in_any_bands)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    for (int round = 0; round < 40; round++) {
+        int limit = round < 4 ? 500 : round < 20 ? 60 : 4;
+        struct png_header header = {.width = g_rand_int_range(random, 1, limit),
+                                    .height = g_rand_int_range(random, 1, limit)};
+        struct pixel palette[256] = {{0}};
+        if (round % 2) {
+            header.palette = palette;
+            header.colours = round < 4 ? 256 : g_rand_int_range(random, 1, 257);
+        }
+        for (int i = 1; i < header.colours; i++)
+            palette[i] = (struct pixel){i, 255 - i, i * 7, 255};
+        int count = header.width * header.height;
+        int depth = header.palette ? 1 : 4;
+        g_autofree uint8_t *rows = g_malloc((size_t)count * depth);
+        fill(random, rows, count * depth, header.palette ? header.colours : 256, 1 + _i);
+        g_autoptr(GByteArray) file = written(random, &header, rows, (size_t)header.width * depth);
+
+        png_image image = {.version = PNG_IMAGE_VERSION};
+        ck_assert(png_image_begin_read_from_memory(&image, file->data, file->len));
+        image.format = PNG_FORMAT_RGBA;
+        g_autofree struct pixel *actual = g_new(struct pixel, count);
+        ck_assert_msg(png_image_finish_read(&image, NULL, actual, 0, NULL), "%s", image.message);
+        ck_assert_msg(!image.warning_or_error, "%s", image.message);
+        for (int i = 0; i < count; i++)
+            if (memcmp(&actual[i], header.palette ? (void *)&palette[rows[i]] : rows + 4 * i, 4) !=
+                0)
+                ck_abort_msg("round %d: pixel %d differs", round, i);
+    }
+}
+
+START_TEST(dividing_by_alpha_loses_nothing)
+{
+    for (int alpha = 1; alpha < 256; alpha++) {
+        /* Opaque around them, so that they start anywhere in a group. */
+        struct pixel before[300], after[300];
+        for (int i = 0; i < 300; i++)
+            before[i] = PIXEL_WHITE;
+        for (int value = 0; value <= alpha; value++)
+            before[alpha % 41 + value] = (struct pixel){value, alpha - value, 0, alpha};
+        memcpy(after, before, sizeof after);
+        alpha_divide(after, G_N_ELEMENTS(after));
+        alpha_multiply(after, G_N_ELEMENTS(after));
+        ck_assert_mem_eq(after, before, sizeof after);
+    }
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, libpng_reads_back_any_pixels_in_any_bands, 0, 3);
+    tcase_add_test(tests, dividing_by_alpha_loses_nothing);
+}
