@@ -19,7 +19,9 @@ else
 libisobake_a_SOURCES += src/store/postgres_absent.c
 endif
 
-check_PROGRAMS += tests/unit/store_test
+check_PROGRAMS += tests/unit/snapshot_test tests/unit/store_test tests/unit/writer_test
+tests_unit_snapshot_test_LDADD = $(TEST_LIBS)
+tests_unit_writer_test_LDADD = $(TEST_LIBS)
 tests_unit_store_test_LDADD = $(TEST_LIBS)
 
 EXTRA_DIST += tests/postgres.sh
