@@ -15,6 +15,14 @@ struct reader {
     bool failed;
 };
 
+/* Browsers and libcurl escape a quote in a file's name, and leave any other % as it is. */
+static void add_file(struct bundle *files, const char *sent_path, struct bytes *content)
+{
+    g_autoptr(GString) path = g_string_new(sent_path);
+    g_string_replace(path, "%22", "\"", 0);
+    bundle_add(files, path->str, content);
+}
+
 static void end_part(struct reader *reader)
 {
     if (!reader->path)
@@ -22,7 +30,7 @@ static void end_part(struct reader *reader)
     size_t size = reader->content->len;
     void *data = g_byte_array_free(g_steal_pointer(&reader->content), FALSE);
     struct bytes *content = bytes_take(g_realloc(data, MAX(size, 1)), size);
-    bundle_add(reader->files, reader->path, content);
+    add_file(reader->files, reader->path, content);
     bytes_release(content);
     g_free(g_steal_pointer(&reader->path));
 }
