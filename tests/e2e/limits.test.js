@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, test } from 'node:test';
+import { deflateSync } from 'node:zlib';
 import { assertProblem, floor, form, head, reaches, times, typed, Wire } from './support/api.js';
 import { sanitized, startServer, until } from './support/server.js';
 
@@ -11,9 +12,11 @@ const server = await startServer();
 after(() => server.stop());
 
 function tiledMap(side, layerCount) {
-  const layers = times(layerCount, (i) => `<layer name="layer ${i}"/>`).join('');
-  const size = `width="${side}" height="${side}" tilewidth="64" tileheight="32"`;
-  return form({ 'map.tmx': `<map orientation="isometric" ${size}>${layers}</map>` });
+  const size = `width="${side}" height="${side}"`;
+  const cells = deflateSync(Buffer.alloc(4 * side * side)).toString('base64');
+  const layer = `<layer ${size}><data encoding="base64" compression="zlib">${cells}</data></layer>`;
+  const grid = 'orientation="isometric" tilewidth="64" tileheight="32"';
+  return form({ 'map.tmx': `<map ${grid} ${size}>${layer.repeat(layerCount)}</map>` });
 }
 
 test('a zone has 2048 tiles a side', async () => {

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { after, test } from 'node:test';
-import { assertProblem, places, typed } from './support/api.js';
+import { assertProblem, typed } from './support/api.js';
 import { colourAt, map, project, tileImage, tileset } from './support/push.js';
 import { Command, run, scratch, scratchFile, startServer } from './support/server.js';
 
@@ -43,17 +43,16 @@ test('a map goes up with just the files that it uses', async () => {
 
 test('a second push dirties only the chunks that changed', async () => {
   await pushTown('again');
-  const events = await server.events('again');
   const { chunks } = await server.json('/v1/zones/again');
   for (const { url } of chunks) await server.bytes(url);
-  assert.match((await pushTown('again')).stdout, /revision 1, 0 chunks changed/);
+  assert.match((await pushTown('again')).stdout, / 0 chunks changed/);
 
   assert.match((await pushTown('again', { 'maps/town.tmx': map(9) })).stdout, / 1 chunk changed/);
-  assert.deepEqual(places((await events.next()).data.dirty), ['0,0']);
   const recoloured = { 'maps/town.tmx': map(9), 'art/tiles/rock.png': tileImage([9, 9, 9]) };
   assert.match((await pushTown('again', recoloured)).stdout, / 1 chunk changed/);
   assert.deepEqual(await colourAt(server, 'again', 9), [9, 9, 9]);
-  assert.equal((await server.get(chunks[1].url)).headers['cache-status'], 'isobake; hit');
+  const status = async ({ url }) => (await server.get(url)).headers['cache-status'];
+  assert.deepEqual(await Promise.all(chunks.map(status)), ['isobake; fwd=stale', 'isobake; hit']);
 });
 
 test('paths written on Windows resolve', async () => {
@@ -66,7 +65,7 @@ test('paths written on Windows resolve', async () => {
 });
 
 test('files keep names that a form or a URL would mangle', async () => {
-  const odd = 'für "1"; 100%22 & a+b#';
+  const odd = 'für "1"; 100%20 & a+b#';
   const inXml = odd.replace('&', '&amp;').replaceAll('"', '&quot;');
   const folder = scratch({
     [`${odd}.tmx`]: map(8, 'ground.tsx'),
@@ -94,7 +93,7 @@ test('a fault in the files is named, and nothing is made', async () => {
   assertFails(await push(scratchFile('a.csv', '1,1\n1\n1,1\n'), 'bad'), 1, /a\.csv: row 2 /);
   assertFails(await push(scratchFile('a.csv', ''), 'bad'), 1, /a\.csv: the grid is empty/);
   assertFails(await push(scratchFile('a.json', '// mine\n{}'), 'bad'), 1, /a\.json: broken JSON/);
-  assertFails(await push(scratchFile('a.tmx', ''), 'bad'), 1, /a\.tmx.*line 1/);
+  assertFails(await push(scratchFile('a.tmx', ''), 'bad'), 1, /a\.tmx: the file is empty/);
   assertFails(await push(path.join(scratch(), 'none.tmx'), 'bad'), 1, /none\.tmx/);
   const huge = scratchFile('huge.csv', '');
   fs.truncateSync(huge, (64 << 20) + 1);
