@@ -120,6 +120,7 @@ test('a refused PUT names the cause and changes nothing', async () => {
     ['?width=2&height=two', Buffer.alloc(4), RAW, 422, /height.*two/],
     ['?width=2&height=2', Buffer.alloc(3), RAW, 422, /3 bytes/],
     ['', '1,1\n1\n1,1\n', typed('text/csv'), 422, /row 2/],
+    ['', '1,1\n1,1\n', {}, 400, /text\/csv/],
     ['', 'GIF89a', typed('image/gif'), 415, /image\/gif/],
     ['', form({ 'a.csv': '1,1' })[0].subarray(0, -14), form({})[1], 400, /form|part/],
     ['', 'x', typed('multipart/form-data'), 400, /boundary/],

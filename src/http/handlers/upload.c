@@ -50,6 +50,10 @@ static struct zone *read_copy(struct request *request, const json_t *document, s
 static struct zone *read_json(struct request *request, const struct bytes *text, struct error *err)
 {
     json_auto_t *document = json_parse(text->data, text->size, err);
+    if (!document && text->size > 0 && file_syntax("", text) == SYNTAX_OTHER)
+        fail(err, ERROR_MALFORMED,
+             "the body is not JSON; send a spreadsheet with Content-Type: text/csv, and one byte a "
+             "tile with application/octet-stream");
     if (!document)
         return NULL;
     if (json_object_get(document, "copy"))
