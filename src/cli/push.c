@@ -35,7 +35,8 @@ static long long number_in(const json_t *reply, const char *key)
 static bool push_files(const char *path, const struct bundle *files, const struct destination *to,
                        struct error *err)
 {
-    json_t *reply = upload(to, files, err);
+    bool created;
+    json_t *reply = upload(to, files, &created, err);
     if (!reply)
         return false;
     const json_t *warnings = json_object_get(reply, "warnings");
@@ -44,11 +45,11 @@ static bool push_files(const char *path, const struct bundle *files, const struc
         if (warning)
             print_line(stderr, "%s: warning: %s", g_get_prgname(), warning);
     }
-    size_t dirty = json_array_size(json_object_get(reply, "dirty"));
-    print_line(stdout,
-               "pushed %s (%zu file%s) to %s: %lldx%lld, revision %lld, %zu chunk%s changed", path,
-               files->count, plural(files->count), to->zone, number_in(reply, "width"),
-               number_in(reply, "height"), number_in(reply, "revision"), dirty, plural(dirty));
+    size_t chunks = json_array_size(json_object_get(reply, created ? "chunks" : "dirty"));
+    print_line(stdout, "pushed %s (%zu file%s) to %s: %lldx%lld, revision %lld, %zu chunk%s %s",
+               path, files->count, plural(files->count), to->zone, number_in(reply, "width"),
+               number_in(reply, "height"), number_in(reply, "revision"), chunks, plural(chunks),
+               created ? "created" : "changed");
     json_decref(reply);
     return true;
 }

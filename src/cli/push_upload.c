@@ -122,12 +122,18 @@ static bool fail_with_status(const struct destination *to, long status, const ch
                 server, status);
 }
 
+static long status_of(CURL *curl)
+{
+    long status = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+    return status;
+}
+
 static json_t *read_reply(CURL *curl, const struct destination *to, const GString *text,
                           struct error *err)
 {
-    long status = 0;
+    long status = status_of(curl);
     const char *location = NULL;
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
     curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &location);
     json_t *reply = json_parse(text->str, text->len, err);
     if ((status == 200 || status == 201) && json_is_integer(json_object_get(reply, "revision")))
@@ -170,7 +176,8 @@ static json_t *perform(CURL *curl, const struct destination *to, struct error *e
     return NULL;
 }
 
-json_t *upload(const struct destination *to, const struct bundle *files, struct error *err)
+json_t *upload(const struct destination *to, const struct bundle *files, bool *created,
+               struct error *err)
 {
     CURL *curl = curl_easy_init();
     if (!curl) {
@@ -192,6 +199,7 @@ json_t *upload(const struct destination *to, const struct bundle *files, struct 
     }
 
     json_t *reply = perform(curl, to, err);
+    *created = status_of(curl) == 201;
     curl_easy_cleanup(curl);
     curl_mime_free(form);
     return reply;

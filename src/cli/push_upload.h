@@ -19,6 +19,7 @@ bool upload_check_server(const char *server, struct error *err);
 /* Puts the files, whose first is the map, and returns the daemon's reply. Shows progress on
  * standard error if it takes long. The error's kind says what could help: trying again later for
  * ERROR_UNAVAILABLE, changing the files for ERROR_INVALID, and otherwise another destination. */
-json_t *upload(const struct destination *to, const struct bundle *files, struct error *err);
+json_t *upload(const struct destination *to, const struct bundle *files, bool *created,
+               struct error *err);
 
 #endif

@@ -36,7 +36,7 @@ async function standIn(t, handler) {
 test('a map goes up with just the files that it uses', async () => {
   const { status, stdout, stderr } = await pushTown('town');
   assert.deepEqual([status, stderr], [0, '']);
-  assert.match(stdout, /town\.tmx \(4 files\) to town: 32x16, revision 1,/);
+  assert.match(stdout, /town\.tmx \(4 files\) to town: 32x16, revision 1, 2 chunks created/);
   assert.deepEqual(await colourAt(server, 'town', 7), [0, 200, 0]);
   assert.deepEqual(await colourAt(server, 'town', 8), [90, 90, 90]);
 });
