@@ -25,3 +25,6 @@ tests_unit_writer_test_LDADD = $(TEST_LIBS)
 tests_unit_store_test_LDADD = $(TEST_LIBS)
 
 EXTRA_DIST += tests/postgres.sh
+
+recipedir = $(pkgdatadir)
+dist_recipe_DATA = conf/isobake.vcl conf/nginx.conf
