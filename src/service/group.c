@@ -12,8 +12,10 @@
 enum { MAX_GROUP_CELLS = 1 << 20 };
 
 struct step {
-    struct record record;  /* owns its payload */
-    struct change *change; /* NULL for a biome's record */
+    struct record record; /* owns its payload */
+    /* One of the two. */
+    struct change *change;
+    struct biome *biome; /* its write's */
 };
 
 struct group {
@@ -90,7 +92,7 @@ static const struct change *add_step(struct group *group, const struct write *wr
     record.revision = change->revision;
     record.author = write->author;
     record.time_ms = clock_wall_ms();
-    g_array_append_val(group->steps, ((struct step){record, change}));
+    g_array_append_val(group->steps, ((struct step){record, .change = change}));
     group->cells += record.changed;
     return change;
 }
@@ -236,7 +238,7 @@ static bool add_biome(struct group *group, struct write *write, const GPtrArray 
                             .author = write->author,
                             .time_ms = clock_wall_ms(),
                             .files = biome->source};
-    g_array_append_val(group->steps, ((struct step){record, NULL}));
+    g_array_append_val(group->steps, ((struct step){record, .biome = biome}));
     for (guint i = 0; i < zones->len; i++) {
         const struct zone *zone = zones->pdata[i];
         if (strcmp(zone->biome, biome->name) == 0 && !redraw(group, write, zone, biome))
@@ -303,12 +305,13 @@ bool group_append(struct group *group, int64_t *sequence, struct error *err)
 void group_publish(struct group *group)
 {
     struct service *service = group->service;
-    if (group->biome_write && group->biome_write->configured)
-        biomes_configure(service->biomes, group->biome_write->configured);
+    const struct write *write = group->biome_write;
+    if (write && write->configured)
+        biomes_configure(service->biomes, write->configured);
     for (guint i = 0; i < group->steps->len; i++) {
         const struct step *step = &g_array_index(group->steps, struct step, i);
         if (!step->change) {
-            biomes_publish(service->biomes, group->biome_write->biome, step->record.revision);
+            biomes_publish(service->biomes, step->biome, step->record.revision);
             continue;
         }
         change_publish(service, step->change);

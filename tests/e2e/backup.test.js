@@ -81,10 +81,18 @@ test('a restore replaces nothing, and takes no damaged file', async (t) => {
   await refuse(['restore', ...into], 2, /FILE is missing/);
   await refuse(['restore', newPath('absent.db'), ...into], 1, /absent.db: No such file/);
   await refuse(['restore', scratchFile('empty.db', ''), ...into], 1, /holds no isobake store/);
-  await refuse(['restore', scratchFile('cut.db', bytes.subarray(0, -4096)), ...into], 1, /cut.db: .*damaged/);
+  await refuse(
+    ['restore', scratchFile('cut.db', bytes.subarray(0, -4096)), ...into],
+    1,
+    /cut.db: .*damaged/,
+  );
   assert.equal(fs.existsSync(into[1]), false);
   bytes[bytes.indexOf('\x07dungeon') + 40] ^= 1;
-  await refuse(['restore', scratchFile('bit.db', bytes), ...into], 1, /bit.db: .*fails its checksum/);
+  await refuse(
+    ['restore', scratchFile('bit.db', bytes), ...into],
+    1,
+    /bit.db: .*fails its checksum/,
+  );
   await succeed(['restore', file, ...into]);
 });
 
@@ -94,7 +102,8 @@ test('a database of each schema version is served with all that it holds', async
   await fill(fresh);
   const untimed = (found) => JSON.stringify(found, (key, value) => (key === 'time' ? 0 : value), 1);
   const expected = untimed(await survey(fresh));
-  const sqlite = (data, input) => execFileSync('sqlite3', [path.join(data, 'isobake.db')], { input });
+  const sqlite = (data, input) =>
+    execFileSync('sqlite3', [path.join(data, 'isobake.db')], { input });
   const current = Number(sqlite(fresh.data, 'PRAGMA user_version;'));
   assert.ok(current >= 1);
 

@@ -60,7 +60,7 @@ test('zones, biomes, art, history and events reach the other daemon', async (t) 
   assert.equal((await events.next()).event, 'delete');
 });
 
-test('a daemon that missed its notices catches up when asked for more, and by itself', async (t) => {
+test('a daemon that missed its notices catches up when asked, and by itself', async (t) => {
   const wire = new Wire();
   const [a, b] = await startPair(t, { wire });
   wire.dropsNotices = true;
@@ -84,7 +84,10 @@ test('a daemon that missed its notices catches up when asked for more, and by it
   assert.match((await b.get(chunks[0].url)).headers['cache-control'], /immutable/);
   await putIce(a);
   await b.putZone('frozen', { width: 1, height: 1, biome: 'ice' });
-  assert.equal((await b.get(`${Z}/chunks/0/0.png?v=${'0'.repeat(32)}`)).headers['cache-control'], 'no-store');
+  assert.equal(
+    (await b.get(`${Z}/chunks/0/0.png?v=${'0'.repeat(32)}`)).headers['cache-control'],
+    'no-store',
+  );
 });
 
 test('a commit whose answer is lost is reported as undecided, and then shows', async (t) => {
@@ -142,7 +145,13 @@ test('the password is never shown, however the URL is wrong', async () => {
     [`isobake:s3cret@[::1/postgres`, /not of the form/],
   ];
   for (const [rest, message] of cases) {
-    const { status, stderr } = await run(['serve', '--listen', '127.0.0.1:0', '--database', `postgresql://${rest}`]);
+    const { status, stderr } = await run([
+      'serve',
+      '--listen',
+      '127.0.0.1:0',
+      '--database',
+      `postgresql://${rest}`,
+    ]);
     assert.equal(status, 1);
     assert.match(stderr, message);
     assert.doesNotMatch(stderr, /s3cret/);
@@ -154,7 +163,10 @@ test('backup and restore move everything from SQLite to PostgreSQL and back', as
   await fill(original);
   const file = path.join(scratch(), 'backup.db');
   const move = async (from, into) => {
-    for (const args of [['backup', ...from, '-o', file], ['restore', file, ...into]]) {
+    for (const args of [
+      ['backup', ...from, '-o', file],
+      ['restore', file, ...into],
+    ]) {
       const { status, stderr } = await run(args);
       assert.equal(status, 0, stderr);
     }

@@ -12,7 +12,7 @@ const databaseIn = (data) => path.join(data, 'isobake.db');
 const sqlite = (data, statement) => execFileSync('sqlite3', [databaseIn(data), statement]);
 const serve = (data) => run(['serve', '--listen', '127.0.0.1:0', '--data', data]);
 
-test('kill -9 under concurrent edits loses no acknowledged edit and leaves no half batch', async (t) => {
+test('kill -9 under load loses no acknowledged edit and leaves no half batch', async (t) => {
   // A short history, so that kills land in its trimming too.
   const server = await startServer(['--history', '8'], { t });
   const ledger = await Ledger.open(server);
@@ -40,7 +40,7 @@ test('versions, pixels and history are the same after a restart', async (t) => {
   assert.deepEqual(await survey(await server.start()), before);
 });
 
-test('on a full disk writes get 507, reads go on, and writes resume when there is room', async (t) => {
+test('on a full disk writes get 507, reads go on, and room brings writes back', async (t) => {
   const server = await startServer([], { t });
   const limitFiles = (size) => execFileSync('prlimit', [`--pid=${server.pid}`, `--fsize=${size}:`]);
   const ledger = await Ledger.open(server);
@@ -116,7 +116,11 @@ test('a database that cannot be used is refused by name, and left untouched', as
     overwrite(data, at + 40, Buffer.from('oops'));
   };
   const cases = [
-    ['a newer schema', (data) => sqlite(data, 'PRAGMA user_version = 99'), /version 99, from a newer/],
+    [
+      'a newer schema',
+      (data) => sqlite(data, 'PRAGMA user_version = 99'),
+      /version 99, from a newer/,
+    ],
     ["another program's", (data) => sqlite(data, 'PRAGMA application_id = 1'), /not isobake's/],
     ['not a database', (data) => fs.writeFileSync(databaseIn(data), 'x'.repeat(999)), /damaged/],
     ['cut short', (data) => fs.truncateSync(databaseIn(data), 3 * 4096), /damaged/],

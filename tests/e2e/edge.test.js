@@ -4,7 +4,14 @@ import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { after, before, test } from 'node:test';
-import { decodePng, EventStream, request, scratchFile, startServer, until } from './support/server.js';
+import {
+  decodePng,
+  EventStream,
+  request,
+  scratchFile,
+  startServer,
+  until,
+} from './support/server.js';
 import { Postgres, startNginx, startVarnish } from './support/services.js';
 
 const token = 't'.repeat(32);
@@ -52,7 +59,9 @@ async function overTls(method, target, { body, headers } = {}) {
 test('1,000 requests for a chunk reach a daemon once, and an edit makes a new URL', async () => {
   const [{ url }] = (await create('hot')).chunks;
   const headers = (i) => ({ cookie: `player=${i}` });
-  const replies = await Promise.all(Array.from({ length: 1000 }, (_, i) => get(url, { headers: headers(i) })));
+  const replies = await Promise.all(
+    Array.from({ length: 1000 }, (_, i) => get(url, { headers: headers(i) })),
+  );
   assert.ok(replies.every(({ status, body }) => status === 200 && body.equals(replies[0].body)));
   const { etag } = replies[0].headers;
   assert.equal((await get(url, { headers: { 'if-none-match': etag } })).status, 304);
@@ -84,7 +93,10 @@ test('nothing but a chunk under its own version is kept', async () => {
 test('events stream through Varnish and through nginx as they happen', async () => {
   await create('live');
   const target = '/v1/zones/live/events?last_event_id=1';
-  const streams = [await EventStream.open(varnish.url + target), new EventStream(await overTls('GET', target))];
+  const streams = [
+    await EventStream.open(varnish.url + target),
+    new EventStream(await overTls('GET', target)),
+  ];
   for (const tile of ['wall', 'water']) {
     const { revision, dirty } = await edit('live', tile);
     for (const stream of streams) assert.deepEqual((await stream.next()).data, { revision, dirty });
@@ -100,7 +112,10 @@ test('nginx takes a large write from its own page, hides metrics and logs no tok
   };
   const statusOf = async (...args) => (await overTls(...args)).resume().statusCode;
   const body = Buffer.alloc(1100 * 1000);
-  assert.equal(await statusOf('PUT', '/v1/zones/big?width=1100&height=1000', { headers, body }), 201);
+  assert.equal(
+    await statusOf('PUT', '/v1/zones/big?width=1100&height=1000', { headers, body }),
+    201,
+  );
   assert.equal(await statusOf('GET', '/metrics'), 404);
   assert.equal(await statusOf('GET', `/v1/biomes?access_token=${token}`), 200);
   await until(() => nginx.accessLog().includes('"GET /v1/biomes" 200'));
@@ -120,7 +135,9 @@ test('a dead daemon is taken out, and no read fails meanwhile', async () => {
 
   const body = { x: 0, y: 0, tile: 'wall' };
   const post = (zone) => request(varnish.url, 'POST', `/v1/zones/${zone}/tiles`, { token, body });
-  await until(async () => (await Promise.all(zones.map(post))).every(({ status }) => status === 200));
+  await until(async () =>
+    (await Promise.all(zones.map(post))).every(({ status }) => status === 200),
+  );
 });
 
 test('private reads are never shared', async () => {

@@ -32,7 +32,8 @@ test('history gives who changed how much and when, newest first and in pages', a
       [1, 'ada', 'create', 6],
     ],
   );
-  for (const { time } of all) assert.ok(Date.parse(time) >= started && Date.parse(time) <= Date.now());
+  for (const { time } of all)
+    assert.ok(Date.parse(time) >= started && Date.parse(time) <= Date.now());
 
   const first = await server.json(`${Z}/history?limit=3`);
   const second = await server.json(`${Z}/history?limit=3&before=${first.next}`);
@@ -80,7 +81,10 @@ test('a revert to tiles that the biome has since lost is refused', async (t) => 
   await putIce(server);
   await server.putZone('z', { width: 2, height: 1, biome: 'ice', tiles: [0, 1] });
   await server.edit('z', { x: 1, y: 0, tile: 0 });
-  assert.equal((await server.put('/v1/biomes/ice', { tiles: [{ code: 0, name: 'void' }] })).status, 200);
+  assert.equal(
+    (await server.put('/v1/biomes/ice', { tiles: [{ code: 0, name: 'void' }] })).status,
+    200,
+  );
   await server.restart();
   const { status, json } = await revert(server, 1);
   assert.equal(status, 409);

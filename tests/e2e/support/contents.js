@@ -10,7 +10,8 @@ function sheet(width, height) {
 
 async function upload(server, target, files) {
   const form = new FormData();
-  for (const [name, content] of Object.entries(files)) form.append('file', new Blob([content]), name);
+  for (const [name, content] of Object.entries(files))
+    form.append('file', new Blob([content]), name);
   const encoded = new Response(form);
   const headers = { 'content-type': encoded.headers.get('content-type') };
   const reply = await server.put(target, Buffer.from(await encoded.arrayBuffer()), { headers });

@@ -35,7 +35,8 @@ class Service {
 
   async launch([program, ...args], isReady) {
     const child = (this.child = spawn(program, args.map(String), { env }));
-    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (this.log += text));
+    for (const stream of [child.stdout, child.stderr])
+      stream.on('data', (text) => (this.log += text));
     this.exited = once(child, 'close');
     await until(() => {
       assert.equal(child.exitCode, null, `${args.join(' ')} failed:\n${this.log}`);
