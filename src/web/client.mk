@@ -9,6 +9,7 @@ EMBEDDED += \
 	src/web/client/outbox.js \
 	src/web/client/pool.js \
 	src/web/client/lookout.js \
+	src/web/client/buffer.js \
 	src/web/client/painter.js \
 	src/web/client/attachment.js \
 	src/web/client/renderer.js

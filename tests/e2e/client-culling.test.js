@@ -20,7 +20,7 @@ function layoutOf({ zone, extent, listed }) {
 
 function visible(layout, { x, y, width, height }) {
   const view = new SceneView();
-  view.aim(x, y, width, height);
+  view.aim({ wx: x, wy: y }, { clientWidth: width, clientHeight: height });
   const found = [];
   const size = layout.chunkSize;
   return found

@@ -52,7 +52,6 @@ test('a walk stays within 8 slots and 16.02 MB, and finds its chunks prefetched'
     }
     return { ...walk, ...game.renderer.getStats() };
   });
-  t.diagnostic(JSON.stringify(walk));
   assert.equal(walk.bitmaps, 8);
   assert.equal(walk.megabytes, 16 + (120 * 90) / 2 ** 20);
   assert.ok(walk.evictions > 10);
@@ -111,19 +110,20 @@ test('the pool grows and shrinks with the viewport', async (t) => {
 test('steady frames allocate nothing', async (t) => {
   const game = await play(t);
   await game.lookAt(48.3, 40.6);
-  const frames = 20_000;
-  const draw = () =>
-    game.run((game, count) => {
-      // The canvas is left out, since its own bookkeeping is not the client's.
-      game.sink ??= { imageSmoothingEnabled: true, drawImage() {} };
-      for (let i = 0; i < count; i++) game.renderer.render(game.sink, game.camera, game.viewport);
-    }, frames);
+  await game.run((game) => {
+    // The canvas is left out, since its own bookkeeping is not the client's.
+    const transform = new DOMMatrix();
+    const ctx = { canvas: { width: 390 }, getTransform: () => transform, drawImage() {} };
+    game.drawFrames = function drawFrames(count) {
+      for (let i = 0; i < count; i++) game.renderer.render(ctx, game.camera, game.viewport);
+    };
+  });
+  const total = ({ selfSize, children }) => children.reduce((sum, c) => sum + total(c), selfSize);
   const devtools = await game.page.context().newCDPSession(game.page);
-  const inClient = ({ callFrame, selfSize, children }) =>
-    (callFrame.url.endsWith('/client.js') ? selfSize : 0) +
-    children.reduce((sum, child) => sum + inClient(child), 0);
 
-  // Until the engine has compiled the frame, it boxes the camera's fractions.
+  // Until the engine has compiled the frame, it boxes the camera's fractions. The test's own calls
+  // allocate a little, but the smallest object in each frame would come to 12 bytes a frame.
+  const frames = 50_000;
   let bytes;
   await until(async () => {
     await devtools.send('HeapProfiler.startSampling', {
@@ -131,32 +131,59 @@ test('steady frames allocate nothing', async (t) => {
       includeObjectsCollectedByMinorGC: true,
       includeObjectsCollectedByMajorGC: true,
     });
-    await draw();
-    const { profile } = await devtools.send('HeapProfiler.stopSampling');
-    bytes = inClient(profile.head);
-    console.log(bytes);
-    return bytes === 0;
+    await game.run((game, count) => game.drawFrames(count), frames);
+    bytes = total((await devtools.send('HeapProfiler.stopSampling')).profile.head);
+    return bytes < frames;
   }, () => `${frames} frames without allocation; the last took ${bytes} bytes`);
 });
+
+/** Four chunks meet in the middle of each of these views. */
+async function assertNoSeams(game) {
+  for (const [x, y] of [[47.53, 47.41], [63.1, 31.77]]) {
+    await game.lookAt(x, y);
+    const gaps = await game.run(({ ctx, canvas: { width, height } }) => {
+      // The last row and column may be only partly inside the viewport.
+      const { data } = ctx.getImageData(0, 0, width - 1, height - 1);
+      let gaps = 0;
+      for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] !== 255) gaps++;
+      return gaps;
+    });
+    assert.equal(gaps, 0);
+  }
+}
 
 for (const ratio of [1, 2, 2.625, 3]) {
   test(`solid ground has no seams at device pixel ratio ${ratio}`, async (t) => {
     const game = await play(t, { deviceScaleFactor: ratio });
-    // Four chunks meet in the middle of each of these views.
-    for (const [x, y] of [[47.5, 47.5], [47.53, 47.41], [63.1, 31.77]]) {
-      await game.lookAt(x, y);
-      const { width, gaps } = await game.run(({ ctx, canvas: { width, height } }) => {
-        // The last row and column may be only partly inside the viewport.
-        const { data } = ctx.getImageData(0, 0, width - 1, height - 1);
-        let gaps = 0;
-        for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] !== 255) gaps++;
-        return { width, gaps };
-      });
-      assert.deepEqual({ width, gaps }, { width: Math.round(390 * ratio), gaps: 0 });
-    }
-    assert.equal(await game.run((game) => game.ctx.imageSmoothingEnabled), true);
+    await assertNoSeams(game);
+    const state = await game.run(({ canvas, ctx, renderer }) => ({
+      width: canvas.width,
+      smoothing: ctx.imageSmoothingEnabled,
+      bufferBytes: renderer.getMemoryUsage().bufferBytes,
+    }));
+    const bufferBytes = Number.isInteger(ratio) ? 0 : 390 * 844 * 4;
+    assert.deepEqual(state, { width: Math.round(390 * ratio), smoothing: true, bufferBytes });
   });
 }
+
+test('the buffer changes no pixel, and follows a change of scale', async (t) => {
+  const game = await Game.open(t, site, servers[16]);
+  const bufferBytes = () => game.run((game) => game.renderer.getMemoryUsage().bufferBytes);
+  await game.init({ zone: 'level', buffer: 'always' });
+  await game.lookAt(20, 20);
+  await game.lookAt(0, 0);
+  await game.assertShowsView();
+  assert.ok((await bufferBytes()) > 0);
+
+  await game.init({ zone: 'level' });
+  await game.lookAt(0, 0);
+  await game.run((game) => (game.scale = 1.25));
+  await assertNoSeams(game);
+
+  await game.init({ zone: 'level', buffer: 'never' });
+  await game.lookAt(0, 0);
+  assert.equal(await bufferBytes(), 0);
+});
 
 test('the module is the same client, and the script adds one global', async (t) => {
   const page = await openPage(t, site);

@@ -126,6 +126,17 @@ test("it follows others' edits, aprons, a replacement and a deletion", async (t)
   await follows(await server.putZone('shared', MIXED));
 });
 
+test('empty chunks are not fetched until something is painted there', async (t) => {
+  const game = await open(t);
+  await game.init({ zone: 'void' }, { width: 40, height: 30, tiles: Array(1200).fill(0) });
+  const { visible, blits, fetches } = await game.lookAt(15, 15);
+  assert.deepEqual({ visible, blits, fetches }, { visible: 4, blits: 0, fetches: 0 });
+  await game.paint([[15, 15, FLOOR]]);
+  await game.reaches({ revision: 2 });
+  await game.assertShowsView();
+  assert.equal((await game.stats()).fetches, 1);
+});
+
 test('the old picture stays until the new one is decoded', async (t) => {
   const game = await open(t);
   await game.init({ zone: 'slow' }, floor(40, 30));
@@ -246,6 +257,7 @@ test('a wrong call throws an error that names the cause', async (t) => {
     ["configure({server: '/', zone: 'a/b'})", /zone is "a\/b"; a name is/],
     [`configure({${good}, readonly: true})`, /no setting "readonly"; it takes .*readOnly/],
     [`configure({${good}, replace: 'no'})`, /replace must be a boolean/],
+    [`configure({${good}, buffer: 'yes'})`, /buffer is "yes"; it must be/],
     [`configure({${good}, slots: 1.5})`, /slots is 1.5/],
     [`configure({${good}}) ?? TileMapRenderer.init([1, 1, 1], 2, 2)`, /3 tiles; 2x2 needs 4/],
     ['init([1, 1, 256, 1], 2, 2)', /tile \(0, 1\) is 256; a code is 0 to 255/],

@@ -22,7 +22,7 @@ class Attachment {
     this.link = new ZoneLink(api, grid, settings, listener);
     this.outbox = grid && new Outbox(api, grid, this.link, listener.failed);
     this.pool = new ChunkPool(api, listener);
-    this.painter = new Painter(this.pool, settings.slots);
+    this.painter = new Painter(this.pool, settings);
   }
 
   /** Resolves once its last tiles have gone. */

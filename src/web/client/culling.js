@@ -36,15 +36,13 @@ class SceneView {
 
   /**
    * Centres it on a tile position. Rounded once, so that chunks cannot drift apart.
-   * @param {number} x
-   * @param {number} y
-   * @param {number} width
-   * @param {number} height
+   * @param {Camera} camera
+   * @param {ViewportSize} size
    */
-  aim(x, y, width, height) {
+  aim({ wx, wy }, { clientWidth: width, clientHeight: height }) {
     // Subtracting from 0 avoids -0, which would turn the sums that follow into floating point.
-    this.left = 0 - Math.floor(width / 2 - (x - y) * (TILE_WIDTH / 2) + 0.5);
-    this.top = 0 - Math.floor(height / 2 - (x + y) * (TILE_HEIGHT / 2) + 0.5);
+    this.left = 0 - Math.floor(width / 2 - (wx - wy) * (TILE_WIDTH / 2) + 0.5);
+    this.top = 0 - Math.floor(height / 2 - (wx + wy) * (TILE_HEIGHT / 2) + 0.5);
     this.width = width;
     this.height = height;
   }

@@ -1,5 +1,5 @@
 // Draws a frame. Once its chunks are in the pool, nothing here allocates.
-/* global Lookout, SceneView, cull, slotsFor */
+/* global FrameBuffer, Lookout, SceneView, cull, slotsFor */
 /* exported Painter */
 
 /** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context2D */
@@ -19,9 +19,10 @@ class Painter {
 
   /**
    * @param {ChunkPool} pool
-   * @param {number} slots 0 to follow the viewport
+   * @param {Settings} settings
    */
-  constructor(pool, slots) {
+  constructor(pool, { slots, buffer }) {
+    this.buffer = new FrameBuffer(buffer);
     this.#pool = pool;
     this.#fixedSlots = slots;
     pool.capacity = slots || pool.capacity;
@@ -37,7 +38,7 @@ class Painter {
     this.visible = this.blits = 0;
     if (!zone) return;
     this.#fitPool(zone.chunkSize, size);
-    this.#view.aim(camera.wx, camera.wy, size.clientWidth, size.clientHeight);
+    this.#view.aim(camera, size);
 
     this.#pool.beginFrame();
     this.visible = this.#findAndTouch(zone, this.#view);
@@ -77,6 +78,8 @@ class Painter {
    */
   #blit(ctx, zone) {
     const view = this.#view;
+    const size = zone.chunkSize;
+    const target = this.buffer.begin(ctx, view);
     // Smoothing would blend each chunk's edge with the transparency beside it, and leave a seam.
     const smoothing = ctx.imageSmoothingEnabled;
     ctx.imageSmoothingEnabled = false;
@@ -84,9 +87,10 @@ class Painter {
       const chunk = this.#found[i];
       const picture = zone.isEmpty(chunk) ? null : this.#pool.picture(chunk);
       if (!picture) continue;
-      ctx.drawImage(picture, view.destX(chunk, zone.chunkSize), view.destY(chunk, zone.chunkSize));
+      target.drawImage(picture, view.destX(chunk, size), view.destY(chunk, size));
       this.blits++;
     }
+    this.buffer.finish(ctx);
     ctx.imageSmoothingEnabled = smoothing;
   }
 

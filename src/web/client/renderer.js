@@ -72,13 +72,16 @@ function createRenderer() {
   function getMemoryUsage() {
     const { chunks = 0, bytes = 0 } = current?.pool.usage() ?? {};
     const gridBytes = current?.grid?.byteLength ?? 0;
+    const bufferBytes = current?.painter.buffer.bytes ?? 0;
+    const totalBytes = bytes + gridBytes + bufferBytes;
     return {
       chunks,
       slots: current?.pool.capacity ?? 0,
       chunkBytes: bytes,
       gridBytes,
-      totalBytes: bytes + gridBytes,
-      totalMB: (bytes + gridBytes) / 2 ** 20,
+      bufferBytes,
+      totalBytes,
+      totalMB: totalBytes / 2 ** 20,
     };
   }
 

@@ -9,6 +9,7 @@
  * @property {boolean} [replace] init() replaces a zone that exists
  * @property {boolean} [readOnly] never write, even if the server would allow it
  * @property {number} [slots] decoded chunks to keep; by default it follows the viewport
+ * @property {'auto' | 'always' | 'never'} [buffer] join the chunks off screen before scaling them
  * @property {() => void} [onChange] the next frame will look different
  * @property {(error: Error) => void} [onError]
  *
@@ -20,6 +21,7 @@ const DEFAULT_OPTIONS = {
   replace: false,
   readOnly: false,
   slots: 0,
+  buffer: 'auto',
   onChange() {},
   /** @param {Error} error */
   onError: (error) => console.warn(`isobake: ${error.message}`),
@@ -54,7 +56,7 @@ function readSettings(options) {
   }
 
   const settings = /** @type {Settings} */ ({ ...DEFAULT_OPTIONS, ...Object.fromEntries(given) });
-  const { server, zone, slots } = settings;
+  const { server, zone, slots, buffer } = settings;
   if (!/^(https?:\/\/|\/|$)/i.test(server)) {
     throw new TypeError(`server is "${server}"; it must start with http://, https:// or /`);
   }
@@ -65,6 +67,9 @@ function readSettings(options) {
   }
   if (!Number.isInteger(slots) || slots < 0) {
     throw new RangeError(`slots is ${slots}; it must be a whole number, or 0 for the default`);
+  }
+  if (!['auto', 'always', 'never'].includes(buffer)) {
+    throw new RangeError(`buffer is "${buffer}"; it must be "auto", "always" or "never"`);
   }
   return { ...settings, server: server.replace(/\/+$/, '') };
 }
