@@ -102,6 +102,17 @@ export async function getJson(...parameters) {
 }
 
 /**
+ * A small picture as a data URL, which, unlike an object URL, need not be given back.
+ * @param {Response} reply
+ * @returns {Promise<string>}
+ */
+export async function dataUrl(reply) {
+  const reader = new FileReader();
+  reader.readAsDataURL(await reply.blob());
+  return new Promise((resolve) => (reader.onloadend = () => resolve(String(reader.result))));
+}
+
+/**
  * @param {string} method
  * @param {string} path
  * @param {object} body
@@ -116,13 +127,24 @@ export function sendJson(method, path, body, headers) {
 }
 
 /**
+ * Layer indexes for a query. The server tries a layer's name first, and "1" may be one.
+ * @param {Manifest} zone
+ * @param {number[] | null} indexes
+ */
+export function layerQuery({ layers }, indexes) {
+  /** @type {(key: string) => string} */
+  const unlikeNames = (key) => (layers.some((l) => l.name === key) ? unlikeNames(`0${key}`) : key);
+  return indexes?.map(String).map(unlikeNames).join();
+}
+
+/**
  * The cells of part of a layer, in rows.
- * @param {string} zone
+ * @param {Manifest} zone
  * @param {number} layer
  * @param {import('./geometry.js').Area} area
  * @returns {Promise<number[][]>}
  */
 export async function readCells(zone, layer, { x, y, w, h }) {
-  const region = [x, y, w, h].join();
-  return (await getJson(zonePath(zone, 'tiles.json', { layer, region }))).tiles;
+  const query = { layer: layerQuery(zone, [layer]), region: [x, y, w, h].join() };
+  return (await getJson(zonePath(zone.name, 'tiles.json', query))).tiles;
 }

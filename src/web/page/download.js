@@ -1,5 +1,5 @@
 // Saving the open zone to disk: as a map or a grid, or as a picture.
-import { request, zonePath } from './api.js';
+import { layerQuery, request, zonePath } from './api.js';
 import { FormDialog } from './dialogs.js';
 import { find, make } from './dom.js';
 import { areaAround, nearestTile, sceneToTile } from './geometry.js';
@@ -23,7 +23,7 @@ function download() {
   const { name } = openZone();
   form.open(() => {
     const resource = form.value('file');
-    const layer = resource === 'export.zip' ? null : activeLayer.value;
+    const layer = resource === 'export.zip' ? null : layerQuery(openZone(), [activeLayer.value]);
     return save(zonePath(name, resource, { layer }), resource.replace(/^\w+/, name));
   });
 }
@@ -45,7 +45,7 @@ function savePicture() {
     const query = {
       scale: Number(form.value('scale')),
       region: form.value('part') === 'view' ? regionInView() : null,
-      layers: shownLayers.value?.join(),
+      layers: layerQuery(openZone(), shownLayers.value),
       grid: chunkGrid.value ? 1 : null,
     };
     await save(zonePath(name, 'preview.png', query), `${name}.png`);

@@ -29,7 +29,8 @@ async function tokenForStream() {
   return token() && !(await getJson('v1/access', { token: '' })).read ? token() : null;
 }
 
-const connect = latest(async () => {
+/** Starts afresh, from the manifest. */
+export const connect = latest(async () => {
   disconnect();
   const name = wanted.value;
   if (!name) return;

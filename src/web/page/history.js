@@ -2,6 +2,7 @@
 import { getJson, hasStatus, sendJson, zonePath } from './api.js';
 import { confirmThen } from './dialogs.js';
 import { find, icon, make } from './dom.js';
+import { connect } from './feed.js';
 import { count } from './format.js';
 import { latest } from './latest.js';
 import { notify, reportUnexpected } from './notices.js';
@@ -17,6 +18,8 @@ import { change, wanted, zone } from './state.js';
  */
 
 const PAGE = 30;
+/** @type {Record<string, string | undefined>} */
+const ACTIONS = { create: 'Created', replace: 'Replaced', revert: 'Reverted', biome: 'New art' };
 
 const list = find('#history');
 const more = find('#history-more');
@@ -48,7 +51,7 @@ function row(name, { revision, time, author, action, changed }) {
     date.toDateString() === new Date().toDateString()
       ? date.toLocaleTimeString([], { timeStyle: 'short' })
       : date.toLocaleDateString([], { day: 'numeric', month: 'short' });
-  const what = action === 'edit' ? count(changed, 'tile') : action;
+  const what = action === 'edit' ? count(changed, 'tile') : (ACTIONS[action] ?? action);
   const title = `${action}, ${count(changed, 'tile')}${author ? `, by ${author}` : ''}`;
   const button = make('button', { className: 'icon', title: `Revert to revision ${revision}` });
   button.append(icon('undo'));
@@ -86,6 +89,8 @@ const loadNewer = latest(async () => {
     more.hidden = next === null;
     listed.oldest = revisions.at(-1)?.revision ?? 0;
   }
+  // New art arrives as an ordinary edit event; only its history says that the palette is stale.
+  if (joinsUp && fresh.some(({ action }) => action === 'biome')) connect();
   list.prepend(...fresh.map((entry) => row(name, entry)));
   Object.assign(listed, { zone: name, newest: revisions[0]?.revision ?? 0 });
 }, onError);

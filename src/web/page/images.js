@@ -1,6 +1,6 @@
 // Thumbnails and tile art. An <img> cannot send the token, so its picture is fetched for it, and
 // only while it is in view.
-import { hasStatus, request } from './api.js';
+import { dataUrl, hasStatus, request } from './api.js';
 import { make } from './dom.js';
 import { latest } from './latest.js';
 
@@ -29,9 +29,7 @@ export class LazyImage {
     async () => {
       const path = this.#path;
       if (!this.#seen || path === this.#loaded) return;
-      const file = await (await request(path, { priority: 'low' })).blob();
-      URL.revokeObjectURL(this.element.src);
-      this.element.src = URL.createObjectURL(file);
+      this.element.src = await dataUrl(await request(path, { priority: 'low' }));
       this.#loaded = path;
     },
     (error) => hasStatus(error, 0, 503) && setTimeout(() => this.#load(), RETRY_MS),
@@ -52,6 +50,5 @@ export class LazyImage {
   dispose() {
     this.#seen = false;
     observer.unobserve(this.element);
-    URL.revokeObjectURL(this.element.src);
   }
 }

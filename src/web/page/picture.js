@@ -2,12 +2,12 @@
 // are decoded, so nothing blinks; an edit refreshes only the tiles over the chunks it dirtied.
 /* global L */
 /** @import { Chunk, Manifest } from './api.js' */
-import { hasStatus, request, zonePath } from './api.js';
+import { hasStatus, layerQuery, request, zonePath } from './api.js';
 import { make } from './dom.js';
 import { chunkArea, corners } from './geometry.js';
 import { latest } from './latest.js';
 import { reportUnexpected } from './notices.js';
-import { change, shownLayers, zone } from './state.js';
+import { change, openZone, shownLayers, zone } from './state.js';
 import { map, sceneBounds, tileToLatLng } from './viewer.js';
 
 const BUSY_RETRY_MS = 1000;
@@ -44,14 +44,14 @@ class ZonePicture extends L.GridLayer {
 
   /** @param {L.Coords} coords @param {L.DoneCallback} done */
   createTile({ x, y, z }, done) {
-    const { name, map: { tile_size: side, max_zoom: maxZoom } } = this.#manifest;
+    const { tile_size: side, max_zoom: maxZoom } = this.#manifest.map;
     const level = z + this.#finerBy;
     const canvas = make('canvas', { width: side, height: side });
     const abort = new AbortController();
     let first = true;
     const refresh = latest(
       async () => {
-        await draw(canvas, name, `map/${level + maxZoom}/${x}/${y}.png`, abort.signal);
+        await draw(canvas, `map/${level + maxZoom}/${x}/${y}.png`, abort.signal);
         if (first) done(undefined, canvas);
         first = false;
       },
@@ -81,13 +81,12 @@ class ZonePicture extends L.GridLayer {
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {string} name
  * @param {string} resource
  * @param {AbortSignal} signal
  */
-async function draw(canvas, name, resource, signal) {
-  const layers = shownLayers.value?.join();
-  const path = zonePath(name, resource, { layers });
+async function draw(canvas, resource, signal) {
+  const layers = layerQuery(openZone(), shownLayers.value);
+  const path = zonePath(openZone().name, resource, { layers });
   const file = layers === '' ? null : await (await request(path, { signal })).blob();
   const bitmap = file && (await createImageBitmap(file));
   const context = canvas.getContext('2d');

@@ -28,7 +28,7 @@ const fetchNear = latest(async () => {
   if (!manifest || !tile || knownCell(tile) !== undefined) return;
   const area = areaAround(manifest, [-REACH, REACH].map((d) => ({ x: tile.x + d, y: tile.y + d })));
   if (!area) return;
-  near = { key, corner: area, rows: await readCells(manifest.name, activeLayer.value, area) };
+  near = { key, corner: area, rows: await readCells(manifest, activeLayer.value, area) };
   show();
 }, reportUnexpected('The tiles could not be read'));
 

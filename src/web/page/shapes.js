@@ -54,14 +54,12 @@ export function flood(rows, start) {
 }
 
 /**
- * The covered cells that are not `cell` already, as rectangles: runs along a row, each joined to
- * an equal run above it.
+ * The covered cells as rectangles: runs along a row, each joined to an equal run above it.
  * @param {Area} area
  * @param {number[][]} rows The area's cells.
  * @param {(x: number, y: number) => boolean} covers In the zone's coordinates.
- * @param {number} cell
  */
-export function patches(area, rows, covers, cell) {
+export function patches(area, rows, covers) {
   /** @type {Patch[]} */
   const found = [];
   /** @type {Patch[]} The last patch that began in each column. */
@@ -70,7 +68,7 @@ export function patches(area, rows, covers, cell) {
     const y = area.y + j;
     for (let i = 0, w = 1; i < area.w; i += w, w = 1) {
       const [x, was] = [area.x + i, row[i]];
-      if (was === cell || !covers(x, y)) continue;
+      if (!covers(x, y)) continue;
       while (row[i + w] === was && covers(x + w, y)) w++;
       const last = above[i];
       if (last?.was === was && last.w === w && last.y + last.h === y) last.h++;
@@ -78,4 +76,25 @@ export function patches(area, rows, covers, cell) {
     }
   });
   return found;
+}
+
+/**
+ * The parts of `all` whose cells hold what is `expected` of their patch.
+ * @param {Patch[]} all
+ * @param {Area} area Around them.
+ * @param {number[][]} rows The area's cells.
+ * @param {(patch: Patch) => number} expected
+ */
+export function stillHolding(all, area, rows, expected) {
+  return all.flatMap((patch) => {
+    const [left, top] = [patch.x - area.x, patch.y - area.y];
+    const own = rows.slice(top, top + patch.h).map((row) => row.slice(left, left + patch.w));
+    const intact = patches(patch, own, () => true).filter(({ was }) => was === expected(patch));
+    return intact.map((part) => ({ ...part, was: patch.was }));
+  });
+}
+
+/** @param {Area[]} areas */
+export function cellCount(areas) {
+  return areas.reduce((sum, { w, h }) => sum + w * h, 0);
 }

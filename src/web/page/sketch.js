@@ -3,28 +3,27 @@
 /* global L */
 /** @import { Point, SceneRect } from './api.js' */
 /** @import { Area } from './geometry.js' */
-import { request, zonePath } from './api.js';
+import { dataUrl, request, zonePath } from './api.js';
 import { corners, tileToScene } from './geometry.js';
 import { latest } from './latest.js';
-import { activeLayer, brush, openZone, zone } from './state.js';
+import { cellCount } from './shapes.js';
+import { activeLayer, brush, openZone, Value, zone } from './state.js';
 import { map, sceneBounds, sceneToLatLng } from './viewer.js';
 
 // Each is an element. Past this many, outlines will do.
 const MOST_SPRITES = 600;
 
-/** @type {{url: string, place: SceneRect} | null} `place` is from the tile's centre. */
-let art = null;
+/** `place` is measured from the tile's centre. */
+export const brushArt = new Value(/** @type {{url: string, place: SceneRect} | null} */ (null));
 
 const loadArt = latest(
   async () => {
-    if (art) URL.revokeObjectURL(art.url);
-    art = null;
+    brushArt.value = null;
     if (!zone.value || brush.value === 0) return;
     const reply = await request(zonePath(zone.value.name, `palette/${brush.value}.png`));
     const scene = reply.headers.get('Isobake-Scene') ?? '';
     const [left, top, width, height] = scene.split(',').map(Number);
-    const url = URL.createObjectURL(await reply.blob());
-    art = height > 0 ? { url, place: { left, top, width, height } } : null;
+    brushArt.value = { url: await dataUrl(reply), place: { left, top, width, height } };
   },
   () => {}, // Outlines do without art.
 );
@@ -52,24 +51,25 @@ export class Sketch {
 
     const stale = this.#sprites;
     this.#sprites = new Map();
-    const cells = areas.reduce((sum, { w, h }) => sum + w * h, 0);
-    for (const { x, y, w, h } of withArt && cells <= MOST_SPRITES ? areas : []) {
+    for (const { x, y, w, h } of withArt && cellCount(areas) <= MOST_SPRITES ? areas : []) {
       for (let j = 0; j < h; j++) {
         for (let i = 0; i < w; i++) this.#place({ x: x + i, y: y + j }, stale);
       }
     }
-    for (const [key, sprite] of stale) if (!this.#sprites.has(key)) sprite.remove();
+    for (const [key, sprite] of stale) if (this.#sprites.get(key) !== sprite) sprite.remove();
   }
 
   /** @param {Point} tile @param {Map<string, L.ImageOverlay>} reusable */
   #place(tile, reusable) {
+    const art = brushArt.value;
     if (!art) return;
-    const key = `${tile.x} ${tile.y} ${art.url}`;
+    const key = `${tile.x} ${tile.y}`;
     const { x, y } = onLayer(tile);
     const bounds = sceneBounds({ ...art.place, left: art.place.left + x, top: art.place.top + y });
     const options = { opacity: 0.85, zIndex: tile.x + tile.y, pane: 'sprites' };
-    const sprite = reusable.get(key) ?? L.imageOverlay(art.url, bounds, options).addTo(map);
-    this.#sprites.set(key, sprite);
+    const old = reusable.get(key);
+    const fits = old?.getElement()?.src === art.url;
+    this.#sprites.set(key, fits ? old : L.imageOverlay(art.url, bounds, options).addTo(map));
   }
 
   remove() {

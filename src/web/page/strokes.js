@@ -1,17 +1,18 @@
 // Sending strokes to the server, and undoing and redoing them. Every edit is conditional on what
 // the cell should hold, so none of the three overwrites what someone else has painted since.
+/** @import { Manifest } from './api.js' */
 /** @import { Area } from './geometry.js' */
 /** @import { Patch } from './shapes.js' */
-import { readCells, sendJson, zonePath } from './api.js';
+import { hasStatus, readCells, sendJson, zonePath } from './api.js';
 import { find } from './dom.js';
 import { count } from './format.js';
 import { notify, report } from './notices.js';
-import { patches } from './shapes.js';
+import { cellCount, patches, stillHolding } from './shapes.js';
 import { activeLayer, brush, openZone, sameShape, zone } from './state.js';
 
 /**
- * @typedef {{zone: string, layer: number, cell: number, patches: Patch[]}} Stroke
- * @typedef {{undo: Stroke[], redo: Stroke[], manifest: import('./api.js').Manifest}} Stacks
+ * @typedef {{zone: Manifest, layer: number, cell: number, area: Area, patches: Patch[]}} Stroke
+ * @typedef {{undo: Stroke[], redo: Stroke[], manifest: Manifest}} Stacks
  */
 
 // Well within the server's limits on a batch's edits and bytes.
@@ -21,6 +22,7 @@ const MOST_STROKES = 200;
 /** @type {Map<string, Stacks>} By zone, so that a look at another zone loses nothing. */
 const stacksByZone = new Map();
 let queue = Promise.resolve();
+let waiting = 0;
 
 function currentStacks() {
   const manifest = openZone();
@@ -34,7 +36,8 @@ function currentStacks() {
 
 function showButtons() {
   for (const direction of /** @type {const} */ (['undo', 'redo'])) {
-    const possible = zone.value && currentStacks()[direction].length > 0;
+    // What is still on its way may leave something to undo or redo.
+    const possible = zone.value && (waiting > 0 || currentStacks()[direction].length > 0);
     find(`#${direction}`, HTMLButtonElement).disabled = !possible;
   }
 }
@@ -44,8 +47,12 @@ function showButtons() {
  * @param {string} failure
  * @param {() => Promise<void>} job
  */
-function enqueue(failure, job) {
-  return (queue = queue.then(job).catch(report(failure)).then(showButtons));
+async function enqueue(failure, job) {
+  waiting++;
+  showButtons();
+  await (queue = queue.then(job).catch(report(failure)));
+  waiting--;
+  showButtons();
 }
 
 /**
@@ -54,7 +61,7 @@ function enqueue(failure, job) {
  * @param {() => void} [onLanded] Called after each batch.
  * @returns {Promise<number>} How many cells changed.
  */
-async function send({ zone: name, layer, cell, patches: all }, backwards, onLanded) {
+async function send({ zone: { name }, layer, cell, patches: all }, backwards, onLanded) {
   let changed = 0;
   for (let first = 0; first < all.length; first += BATCH_EDITS) {
     const edits = all.slice(first, first + BATCH_EDITS).map(({ was, ...area }) => ({
@@ -77,16 +84,23 @@ async function send({ zone: name, layer, cell, patches: all }, backwards, onLand
  */
 export function paint(area, shape) {
   const stacks = currentStacks();
-  const target = { zone: openZone().name, layer: activeLayer.value, cell: brush.value };
+  const target = { zone: openZone(), layer: activeLayer.value, cell: brush.value };
   return enqueue('The stroke was not saved', async () => {
     const rows = await readCells(target.zone, target.layer, area);
-    const stroke = { ...target, patches: patches(area, rows, shape(rows), target.cell) };
-    // A stroke that fails after its first batch can still be undone.
-    await send(stroke, false, () => {
-      if (stacks.undo.at(-1) === stroke) return;
-      stacks.undo = [...stacks.undo.slice(1 - MOST_STROKES), stroke];
-      stacks.redo = [];
-    });
+    const different = patches(area, rows, shape(rows)).filter(({ was }) => was !== target.cell);
+    const stroke = { ...target, area, patches: different };
+    let landed = false;
+    try {
+      await send(stroke, false, () => (landed = true));
+    } catch (error) {
+      // With no reply, or an undecided commit, nobody knows.
+      landed ||= hasStatus(error, 0, 504);
+      if (!landed) throw error;
+      report('The stroke may not have been saved, or only in part')(error);
+    }
+    if (!landed) return;
+    stacks.undo = [...stacks.undo.slice(1 - MOST_STROKES), stroke];
+    stacks.redo = [];
   });
 }
 
@@ -96,10 +110,16 @@ function step(direction) {
   enqueue(`Could not ${direction}`, async () => {
     const stroke = stacks[direction].at(-1);
     if (!stroke) return;
-    const changed = await send(stroke, direction === 'undo');
+    const backwards = direction === 'undo';
+    const { area, cell } = stroke;
+    // A cell that someone else has changed leaves the stroke for good, even if it looks undone.
+    const rows = await readCells(stroke.zone, stroke.layer, area);
+    const own = stillHolding(stroke.patches, area, rows, ({ was }) => (backwards ? cell : was));
+    const rest = { ...stroke, patches: own };
+    const changed = await send(rest, backwards);
     stacks[direction].pop();
-    if (changed > 0) stacks[direction === 'undo' ? 'redo' : 'undo'].push(stroke);
-    const spared = stroke.patches.reduce((sum, { w, h }) => sum + w * h, 0) - changed;
+    if (changed > 0) stacks[backwards ? 'redo' : 'undo'].push(rest);
+    const spared = cellCount(stroke.patches) - changed;
     if (spared > 0) notify(`Left ${count(spared, 'tile')} alone that changed after your stroke.`);
   });
 }

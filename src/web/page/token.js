@@ -7,9 +7,16 @@ import { poll } from './poll.js';
 import { access } from './state.js';
 
 /** @param {Access} allowed */
-function describe({ read, write, name, reason }) {
-  if (write) return name ? `You can edit, as ${name}.` : 'You can edit.';
-  return `${read ? 'You can look, but not edit' : 'The maps here are private'}: ${reason}.`;
+function reasonOf({ reason }) {
+  // How to send a token is advice for programmers.
+  return reason?.replace(/: send Authorization.*/, '');
+}
+
+/** @param {Access} allowed */
+function describe(allowed) {
+  if (allowed.write) return allowed.name ? `You can edit, as ${allowed.name}.` : 'You can edit.';
+  if (!allowed.read) return 'The maps on this server are private.';
+  return `You can look, but not edit: ${reasonOf(allowed)}.`;
 }
 
 function open() {
@@ -19,7 +26,7 @@ function open() {
     if (/[^!-~]/.test(secret)) throw new Error('A token has no spaces, and only ASCII characters');
     /** @type {Access} */
     const allowed = await getJson('v1/access', { token: secret });
-    if (secret && !allowed.write) throw new Error(`That token does not work: ${allowed.reason}`);
+    if (secret && !allowed.write) throw new Error(`That did not work: ${reasonOf(allowed)}`);
     setToken(secret);
     await poll();
   });

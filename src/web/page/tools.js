@@ -8,7 +8,7 @@ import { isTyping } from './keys.js';
 import { visibleLayers } from './layers.js';
 import { notify, report } from './notices.js';
 import { flood, line } from './shapes.js';
-import { layerOffset, Sketch } from './sketch.js';
+import { brushArt, layerOffset, Sketch } from './sketch.js';
 import { activeLayer, brush, hovered, openZone, sameShape, tool, Value, zone } from './state.js';
 import { paint } from './strokes.js';
 import { latLngToScene, map } from './viewer.js';
@@ -86,7 +86,7 @@ function tileAt(event) {
 /** @param {Point} tile */
 async function pick(tile) {
   if (!contains(openZone(), tile)) return;
-  [[brush.value]] = await readCells(openZone().name, activeLayer.value, oneTile(tile));
+  [[brush.value]] = await readCells(openZone(), activeLayer.value, oneTile(tile));
   if (tool.value === 'picker') tool.value = 'brush';
 }
 
@@ -158,7 +158,7 @@ function startCursor() {
     const areas = zone.value && hovered.value ? [oneTile(hovered.value)] : [];
     cursor.show(areas, isAiming() && tool.value !== 'picker');
   };
-  for (const value of [hovered, tool, brush, spaceHeld]) value.watch(show);
+  for (const value of [hovered, tool, brushArt, spaceHeld]) value.watch(show);
 }
 
 export function startTools() {
