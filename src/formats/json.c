@@ -43,6 +43,17 @@ static size_t feed(void *buffer, size_t capacity, void *context)
 
 json_t *json_parse(const void *text, size_t size, struct error *err)
 {
+    if (size == 0)
+        text = "";
+    /* Jansson passes over a NUL that follows a number or a word. */
+    const char *nul = memchr(text, '\0', size);
+    if (nul) {
+        fail(err, ERROR_MALFORMED,
+             "broken JSON: byte %td is NUL; JSON must be UTF-8 text, not UTF-16",
+             nul - (const char *)text + 1);
+        return NULL;
+    }
+
     struct input input = {text, (const char *)text + size};
     if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
         input.next += 3;

@@ -9,7 +9,10 @@
 #include "world/limits.h"
 #include "world/palette.h"
 
-enum { FLIPS = 8, NAMES_IN_ERRORS = 24 };
+enum {
+    FLIPS = 8,
+    CHOICES_LENGTH = 280, /* leaves a message room for the problem and its place */
+};
 
 struct tile {
     char *name;
@@ -163,15 +166,15 @@ bool art_adopt(struct art *art, struct sprite *sprite, struct error *err)
 static bool fail_with_choices(const struct art *art, const char *problem, struct error *err)
 {
     g_autoptr(GString) choices = g_string_new(NULL);
-    int listed = 0;
-    for (uint32_t id = 0; id < art->tiles->len && listed <= NAMES_IN_ERRORS; id++) {
+    for (uint32_t id = 0; id < art->tiles->len; id++) {
         const char *name = art_name(art, id);
         if (!name)
             continue;
-        if (listed++ == NAMES_IN_ERRORS)
+        if (choices->len + strlen(name) > CHOICES_LENGTH) {
             g_string_append(choices, ", ...");
-        else
-            g_string_append_printf(choices, "%s%" PRIu32 " %s", choices->len ? ", " : "", id, name);
+            break;
+        }
+        g_string_append_printf(choices, "%s%" PRIu32 " %s", choices->len ? ", " : "", id, name);
     }
     if (art->maker.make)
         return fail(err, ERROR_INVALID,

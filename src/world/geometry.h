@@ -40,7 +40,7 @@ struct span {
 };
 
 /* A set of scene pixels, boxed along both pairs of axes: an octagon, which fits a rectangle and a
- * diamond exactly. */
+ * diamond exactly. A diamond's `x` runs to its tips, one column past its last pixel. */
 struct bounds {
     struct span x, y, u, v;
 };
