@@ -39,6 +39,7 @@ tidy:
 		clang-tidy --quiet % -- $(DEFS) $(AM_CPPFLAGS) -std=c11
 
 include src/core.mk
+include tests/unit/core.mk
 include src/formats/grids.mk
 include src/formats/biome/local.mk
 include src/formats/tiled/local.mk

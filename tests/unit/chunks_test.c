@@ -1,0 +1,165 @@
+/* Chunk versions and the dirty rule. bake_test.c holds them to the pixels. */
+#include "random_scene.h"
+#include "runner.h"
+#include "world/chunks.h"
+
+static struct zone *zone;
+static GArray *found;
+
+static void set_up(void)
+{
+    found = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
+}
+
+static void tear_down(void)
+{
+    zone_release(zone);
+    g_array_unref(found);
+}
+
+/* Empties `found`. */
+static const char *found_text(void)
+{
+    static char text[512];
+    text[0] = '\0';
+    for (guint i = 0; i < found->len; i++) {
+        struct chunk_pos chunk = g_array_index(found, struct chunk_pos, i);
+        size_t used = strlen(text);
+        g_snprintf(text + used, sizeof text - used, "(%d %d)", chunk.cx, chunk.cy);
+    }
+    g_array_set_size(found, 0);
+    return text;
+}
+
+static const char *dirtied_by(int layer, int x, int y, uint32_t cell)
+{
+    struct zone *edited = scene_with_cell(zone, layer, (struct tile_pos){x, y}, cell, found);
+    zone_release(zone);
+    zone = edited;
+    return found_text();
+}
+
+static const char *listed(void)
+{
+    zone_list_chunks(zone, found);
+    return found_text();
+}
+
+static struct hash version_at(int cx, int cy)
+{
+    return zone_chunk_version(zone, (struct chunk_pos){cx, cy});
+}
+
+static const struct {
+    int x, y;
+    const char *dirty;
+} walls[] = {
+    {20, 20, "(1 1)"},
+    {31, 31, "(1 1)"},
+    {16, 20, "(0 1)(1 1)"},
+    {20, 16, "(1 0)(1 1)"},
+    {17, 17, "(1 1)"},
+    {16, 16, "(0 0)(1 0)(0 1)(1 1)"},
+    {0, 0, "(-1 -1)(0 -1)(-1 0)(0 0)"},
+};
+
+START_TEST(wall_dirties_what_it_reaches_as_it_comes_and_as_it_goes)
+{
+    zone = filled_scene(40, 40, TILE_FLOOR, 16);
+    const struct zone *before = zone_retain(zone);
+    ck_assert_str_eq(dirtied_by(0, walls[_i].x, walls[_i].y, TILE_WALL), walls[_i].dirty);
+    zone_compare_chunks(zone, before, found);
+    ck_assert_str_eq(found_text(), walls[_i].dirty);
+
+    ck_assert_str_eq(dirtied_by(0, walls[_i].x, walls[_i].y, TILE_WALL), "");
+    ck_assert_str_eq(dirtied_by(0, walls[_i].x, walls[_i].y, TILE_FLOOR), walls[_i].dirty);
+    zone_compare_chunks(zone, before, found);
+    ck_assert_str_eq(found_text(), "");
+    zone_release(before);
+}
+END_TEST
+
+START_TEST(apron_is_listed_only_while_a_sprite_reaches_it)
+{
+    zone = filled_scene(17, 3, 0, 16);
+    ck_assert_str_eq(listed(), "(0 0)(1 0)");
+    dirtied_by(0, 5, 0, TILE_WALL);
+    ck_assert_str_eq(listed(), "(0 -1)(0 0)(1 0)");
+    dirtied_by(0, 5, 0, 0);
+    ck_assert_str_eq(listed(), "(0 0)(1 0)");
+
+    const struct chunk_range expected = {{-1, -1}, {2, 1}};
+    struct chunk_range range = zone_chunk_range(zone);
+    ck_assert_mem_eq(&range, &expected, sizeof range);
+    ck_assert(hash_equal(version_at(0, 0), zone_empty_version(zone)));
+    ck_assert(hash_equal(version_at(-5, 900), zone_empty_version(zone)));
+}
+END_TEST
+
+START_TEST(version_follows_the_pixels_and_not_the_place_or_the_zone)
+{
+    zone = filled_scene(40, 20, TILE_WATER, 16);
+    struct zone *other = filled_scene(16, 16, TILE_WATER, 16);
+    struct hash whole = zone_chunk_version(other, (struct chunk_pos){0, 0});
+    ck_assert(hash_equal(version_at(1, 0), whole));
+    ck_assert(!hash_equal(version_at(2, 0), whole));
+    zone_release(other);
+}
+END_TEST
+
+START_TEST(version_follows_the_chunk_size_and_each_layer_setting)
+{
+    zone = filled_scene(3, 3, TILE_FLOOR, 16);
+    struct hash before = version_at(0, 0);
+    struct layer *layer = &zone->layers[0];
+    layer->visible = _i != 0;
+    layer->offset.y = _i == 1;
+    layer->tint.g -= _i == 2;
+    zone_index_chunks(zone, _i == 3 ? 8 : 16);
+    ck_assert(!hash_equal(version_at(0, 0), before));
+}
+END_TEST
+
+START_TEST(edit_on_a_hidden_layer_keeps_every_version)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    zone = random_painted_scene(random, 20, 20, 16);
+    const struct zone *before = zone_retain(zone);
+    uint32_t other = grid_get(zone->layers[4].grid, (struct tile_pos){16, 16}) == 1 ? 2 : 1;
+    ck_assert_str_eq(dirtied_by(4, 16, 16, other), "(1 1)");
+    zone_compare_chunks(zone, before, found);
+    ck_assert_str_eq(found_text(), "");
+    zone_release(before);
+}
+END_TEST
+
+START_TEST(versions_after_edits_are_those_of_a_fresh_start)
+{
+    int chunk_size = _i % 2 ? 8 : 16;
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    zone = (_i / 2 ? random_painted_scene : random_scene)(random, 35, 17, chunk_size);
+    for (int round = 0; round < 12; round++) {
+        struct zone *edited = scene_with_random_edits(random, zone, 3, NULL);
+        zone_release(zone);
+        zone = edited;
+
+        struct zone *fresh = zone_copy(zone);
+        zone_index_chunks(fresh, chunk_size);
+        zone_compare_chunks(fresh, zone, found);
+        ck_assert_str_eq(found_text(), "");
+        zone_release(fresh);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_loop_test(tests, wall_dirties_what_it_reaches_as_it_comes_and_as_it_goes, 0,
+                        G_N_ELEMENTS(walls));
+    tcase_add_test(tests, apron_is_listed_only_while_a_sprite_reaches_it);
+    tcase_add_test(tests, version_follows_the_pixels_and_not_the_place_or_the_zone);
+    tcase_add_loop_test(tests, version_follows_the_chunk_size_and_each_layer_setting, 0, 4);
+    tcase_add_test(tests, edit_on_a_hidden_layer_keeps_every_version);
+    tcase_add_loop_test(tests, versions_after_edits_are_those_of_a_fresh_start, 0, 4);
+}
