@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { root, seeded } from './support/server.js';
+import { root, seeded, startServer } from './support/server.js';
 
 const read = (file) => fs.readFileSync(path.join(root, file), 'utf8');
 
@@ -59,5 +59,23 @@ test('a phone gets 8 slots, and each viewport enough for any camera', () => {
       const slots = slotsFor(width, height, layout.chunkSize);
       assert.ok(most <= slots && slots <= 1.5 * most, `${width}x${height}: ${most} in ${slots}`);
     }
+  }
+});
+
+test('with the built-in art, a phone sees 6 chunks or fewer on average', async (t) => {
+  const server = await startServer(['--demo'], { t });
+  await server.putZone('walled', { width: 120, height: 90, fill: 'wall' });
+  for (const name of ['demo', 'walled']) {
+    const zone = await server.json(`/v1/zones/${name}`);
+    const listed = zone.chunks.map(({ cx, cy }) => [cx, cy]);
+    const layout = layoutOf({ zone, extent: zone.extent, listed });
+    let total = 0;
+    for (let y = 0; y < 90; y++) {
+      for (let x = 0; x < 120; x++) {
+        total += visible(layout, { x, y, width: 390, height: 844 }).length;
+      }
+    }
+    t.diagnostic(`${name}: ${(total / 10_800).toFixed(3)} chunks a frame`);
+    assert.ok(total / 10_800 <= 6);
   }
 });
