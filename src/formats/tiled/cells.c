@@ -131,7 +131,7 @@ static bool decode_csv(const char *text, struct tile_rect area, uint32_t *gids, 
             return fail(err, ERROR_INVALID,
                         "the cell at (%d, %d) is \"%.*s\"; it must be a tile id",
                         area.x + (int)(found % area.width), area.y + (int)(found / area.width),
-                        (int)MIN(strcspn(start, ","), 20), start);
+                        (int)MIN(strcspn(start, ",\r\n"), 20), start);
         gids[found] = (uint32_t)gid;
         text = skip_blanks(end + (*end == ','));
     }
