@@ -25,6 +25,13 @@ void traffic_free(struct traffic *traffic)
     g_free(traffic);
 }
 
+/* One word, so that a space in it cannot forge the fields after it. */
+static char *as_field(const char *text)
+{
+    return g_uri_escape_string(text && *text ? text : "-", G_URI_RESERVED_CHARS_ALLOWED_IN_PATH "%",
+                               false);
+}
+
 /* Without the query, which may hold a token. */
 static void log_request(const struct request *request, int64_t duration_ns)
 {
@@ -33,11 +40,12 @@ static void log_request(const struct request *request, int64_t duration_ns)
         MHD_get_connection_info(request->mhd, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
     getnameinfo(address, sizeof(struct sockaddr_in6), peer, sizeof peer, NULL, 0, NI_NUMERICHOST);
     const struct reply *reply = &request->reply;
+    g_autofree char *method = as_field(request->method);
+    g_autofree char *path = as_field(request->path);
     bool named = request->author && *request->author;
-    log_line(LOG_LEVEL_INFO, "%s %.20s %.300s %u %zu bytes %.3f ms%s%s", peer,
-             request->method ? request->method : "-", request->path, reply->status,
-             reply->content ? reply->content->size : 0, (double)duration_ns / NS_PER_MS,
-             named ? " by " : "", named ? request->author : "");
+    log_line(LOG_LEVEL_INFO, "%s %.20s %.300s %u %zu bytes %.3f ms%s%s", peer, method, path,
+             reply->status, reply->content ? reply->content->size : 0,
+             (double)duration_ns / NS_PER_MS, named ? " by " : "", named ? request->author : "");
 }
 
 static size_t row_of(const struct route *route)
