@@ -12,6 +12,8 @@ libisobake_a_SOURCES += \
 	src/base/hash.h \
 	src/base/histogram.c \
 	src/base/histogram.h \
+	src/base/lines.c \
+	src/base/lines.h \
 	src/base/log.c \
 	src/base/log.h \
 	src/base/pool.c \

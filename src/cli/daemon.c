@@ -3,9 +3,12 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/pool.h"
 #include "cli/listener.h"
 #include "formats/biome/biome_file.h"
 #include "http/server.h"
+
+enum { TEARDOWN_SECONDS = 2 };
 
 /* The settings, with the files that they name. */
 struct configuration {
@@ -25,6 +28,17 @@ struct daemon {
     struct server *server;
 };
 
+/* Most often it is the last word of a heading that lacks its #. */
+static void warn_of_weak_token(const char *path, const struct tokens *tokens)
+{
+    int line = tokens_weak_line(tokens);
+    if (line)
+        log_line(LOG_LEVEL_WARNING,
+                 "%s:%d: the last word is a token, and at under %d characters easy to guess; "
+                 "a comment starts with #",
+                 path, line, STRONG_TOKEN_LENGTH);
+}
+
 /* Clear it afterwards, even on failure. */
 static bool configuration_load(struct configuration *config, const struct serve_flags *flags,
                                struct error *err)
@@ -36,6 +50,7 @@ static bool configuration_load(struct configuration *config, const struct serve_
         config->tokens = tokens_load(config->settings->token_file, err);
         if (!config->tokens)
             return false;
+        warn_of_weak_token(config->settings->token_file, config->tokens);
     }
     config->biomes = biomes_load(config->settings->biomes, err);
     return config->biomes != NULL;
@@ -104,6 +119,8 @@ static bool start_parts(struct daemon *daemon, struct configuration *config, str
         .access_log = settings->access_log,
     };
     daemon->server = server_start(&options, daemon->service, err);
+    if (daemon->server)
+        daemon->listener = -1; /* the server's now */
     return daemon->server != NULL;
 }
 
@@ -183,10 +200,19 @@ bool daemon_reload(struct daemon *daemon, struct error *err)
     return applied;
 }
 
+static void *run_teardown(void *daemon)
+{
+    free_parts(daemon);
+    return NULL;
+}
+
 bool daemon_stop(struct daemon *daemon)
 {
-    if (!server_stop(daemon->server, (int)daemon->settings->drain_timeout))
-        return false;
-    free_parts(daemon);
-    return true;
+    int drain_seconds = (int)daemon->settings->drain_timeout;
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += drain_seconds + TEARDOWN_SECONDS;
+    /* A database that has stopped answering would hold the teardown for ever. */
+    return server_stop(daemon->server, drain_seconds) &&
+           pthread_timedjoin_np(thread_start(run_teardown, daemon), NULL, &deadline) == 0;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/usage.h"
 #include "formats/json.h"
 
 static const struct command {
@@ -56,7 +57,8 @@ static int dispatch(int argc, char **argv)
         }
     }
     /* What follows '=' in a misplaced option may be a password. */
-    fprintf(stderr, "isobake: \"%.*s\" is not a command\n\n", (int)strcspn(name, "="), name);
+    g_autofree char *word = g_strndup(name, strcspn(name, "="));
+    fprintf(stderr, "isobake: \"%s\" is not a command\n\n", unless_secret(word));
     print_usage(stderr);
     return EXIT_USAGE;
 }

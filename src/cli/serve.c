@@ -100,6 +100,15 @@ static void run_until_stopped(struct daemon *daemon, const sigset_t *signals)
     }
 }
 
+/* A second Ctrl-C cuts the drain short. */
+static void release_interrupt(void)
+{
+    sigset_t interrupt;
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    pthread_sigmask(SIG_UNBLOCK, &interrupt, NULL);
+}
+
 static int serve(const struct serve_flags *flags)
 {
     restrain_malloc();
@@ -118,11 +127,12 @@ static int serve(const struct serve_flags *flags)
 
     run_until_stopped(daemon, &signals);
 
+    release_interrupt();
     sd_notify(false, "STOPPING=1\nSTATUS=Draining");
     log_line(LOG_LEVEL_INFO, "stopping");
     if (!daemon_stop(daemon)) {
         /* None of that work was acknowledged, and the store survives an exit at any moment. */
-        log_line(LOG_LEVEL_WARNING, "drain-timeout has passed; leaving unfinished requests");
+        log_line(LOG_LEVEL_WARNING, "stopped, without waiting for work that has not finished");
         _exit(EXIT_SUCCESS);
     }
     log_line(LOG_LEVEL_INFO, "stopped");

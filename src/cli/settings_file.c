@@ -3,7 +3,7 @@
 #include <ini.h>
 #include <string.h>
 
-#include "base/bytes.h"
+#include "base/lines.h"
 #include "base/log.h"
 
 enum { MAX_FILE_BYTES = 1 << 16, MAX_LINE_BYTES = 4096 };
@@ -85,24 +85,9 @@ static int on_key(void *context, const char *section, const char *key, const cha
     return !reading->failed_line;
 }
 
-static char **read_lines(const char *path, struct error *err)
-{
-    struct bytes *content = bytes_read_file(path, MAX_FILE_BYTES, err);
-    if (!content)
-        return NULL;
-    g_autoptr(GString) text = g_string_new_len((const char *)content->data, (gssize)content->size);
-    bytes_release(content);
-    if (strlen(text->str) != text->len) {
-        fail(err, ERROR_MALFORMED, "%s:1: this is UTF-16 or binary; save it as UTF-8", path);
-        return NULL;
-    }
-    g_string_replace(text, "\r\n", "\n", 0);
-    return g_strsplit_set(text->str, "\r\n", -1);
-}
-
 bool settings_read_file(struct settings *settings, const char *path, struct error *err)
 {
-    g_auto(GStrv) lines = read_lines(path, err);
+    g_auto(GStrv) lines = lines_read_file(path, MAX_FILE_BYTES, err);
     if (!lines)
         return false;
 #if HAVE_DECL_INI_MAX_LINE

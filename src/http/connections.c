@@ -14,6 +14,7 @@ enum {
     OTHER_FILES = 64, /* the store's, the log's and the loop's */
     MIN_LIMIT = 8,
     LINGER_SECONDS = 5,
+    NEXT_REQUEST_MS = 500,
     DISCARD_BYTES = 1 << 20, /* from one socket in one turn of the loop */
 };
 
@@ -80,11 +81,12 @@ struct connection *connection_open(struct connections *connections, int socket)
     *connection = (struct connection){
         .socket = socket,
         .surplus = connections->admitted >= connections->limit,
+        .idle_since_ns = clock_now_ns(),
         .link.data = connection,
     };
     connections->admitted += !connection->surplus;
     g_queue_push_tail_link(&connections->open, &connection->link);
-    connection_allow_time(connections, connection, clock_now_ns());
+    connection_allow_time(connections, connection, connection->idle_since_ns);
     return connection;
 }
 
@@ -166,11 +168,19 @@ void connections_expire(struct connections *connections, int64_t now_ns,
     }
 }
 
-bool connections_are_busy(const struct connections *connections, bool count_new)
+int connections_count_requests(const struct connections *connections)
+{
+    int count = 0;
+    for (const GList *link = connections->open.head; link; link = link->next)
+        count += ((const struct connection *)link->data)->request != NULL;
+    return count;
+}
+
+bool connections_are_busy(const struct connections *connections, int64_t now_ns)
 {
     for (const GList *link = connections->open.head; link; link = link->next) {
         const struct connection *connection = link->data;
-        if (connection->request || (count_new && !connection->used))
+        if (connection->request || now_ns - connection->idle_since_ns < NEXT_REQUEST_MS * NS_PER_MS)
             return true;
     }
     return false;

@@ -13,8 +13,8 @@ enum { MAX_LINGERING = 64 };
 
 struct connection {
     int socket;
-    bool surplus; /* past the limit: it gets a 503 and is closed */
-    bool used;    /* it has carried a request */
+    bool surplus;          /* past the limit: it gets a 503 and is closed */
+    int64_t idle_since_ns; /* its opening, or the end of its last request */
     int64_t deadline_ns;
     struct request *request; /* NULL between requests */
     GList link;
@@ -47,7 +47,9 @@ void connections_drain_lingering(struct connections *connections, const struct p
 /* Cuts those whose deadline has passed, after calling `late` with their request, if any. */
 void connections_expire(struct connections *connections, int64_t now_ns,
                         void (*late)(struct request *request));
-/* Whether a request is under way; with `count_new`, also whether a first one is yet to come. */
-bool connections_are_busy(const struct connections *connections, bool count_new);
+int connections_count_requests(const struct connections *connections);
+/* Whether a request is under way, or may be on its way from a client that has just connected or
+ * been answered. */
+bool connections_are_busy(const struct connections *connections, int64_t now_ns);
 
 #endif

@@ -35,7 +35,6 @@ static void *on_request_line(void *context, const char *url, struct MHD_Connecti
     struct connection *connection = request->connection =
         MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     connection->request = request;
-    connection->used = true;
     connection_allow_time(server->connections, connection, request->started_ns);
     return request;
 }
@@ -122,6 +121,7 @@ static void on_end(void *context, struct MHD_Connection *mhd, void **slot,
     int64_t now = clock_now_ns();
     traffic_note(server->traffic, request, now);
     request->connection->request = NULL;
+    request->connection->idle_since_ns = now;
     connection_allow_time(server->connections, request->connection, now);
     request_free(request);
 }

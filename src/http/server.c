@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "http/access.h"
 #include "http/assets.h"
 #include "http/connections.h"
@@ -17,8 +18,6 @@
 
 enum {
     SWEEP_MS = 250, /* how often deadlines are looked at */
-    /* On a stop, a client that has connected gets this long to send its request. */
-    NEW_CLIENT_GRACE_MS = 500,
     MAX_TURN_SECONDS = 5,
     IMPORT_QUEUE = 256,
 };
@@ -27,11 +26,11 @@ enum {
 struct loop {
     struct server *server;
     int events; /* libmicrohttpd's epoll descriptor */
-    int64_t sweep_ns, grace_ns, stop_by_ns;
+    int64_t sweep_ns, stop_by_ns;
     uint64_t swept_requests, trimmed_requests;
 };
 
-static void read_mail(struct loop *loop, int64_t now)
+static void read_mail(struct loop *loop)
 {
     struct server *server = loop->server;
     eventfd_t rings;
@@ -51,11 +50,11 @@ static void read_mail(struct loop *loop, int64_t now)
     if (mail.zones_changed)
         subscribers_notify(server->subscribers);
     if (mail.stop_by_ns) {
-        /* Clients that connect from now on wait in the socket's backlog, for the next daemon. */
-        MHD_quiesce_daemon(server->mhd);
+        /* If systemd holds the socket too, new clients wait in its backlog for the next daemon.
+         * If not, they are refused at once, and the port is free. */
+        close(MHD_quiesce_daemon(server->mhd));
         server->draining = true;
         loop->stop_by_ns = mail.stop_by_ns;
-        loop->grace_ns = now + NEW_CLIENT_GRACE_MS * NS_PER_MS;
         subscribers_end(server->subscribers);
     }
 }
@@ -92,7 +91,7 @@ static int64_t turn(struct loop *loop)
     int64_t now = clock_now_ns();
     connections_drain_lingering(server->connections, watched + 2, lingering, now);
     if (watched[1].revents)
-        read_mail(loop, now);
+        read_mail(loop);
     if (now >= loop->sweep_ns)
         sweep(loop, now);
     MHD_run(server->mhd);
@@ -108,8 +107,8 @@ static void *run_loop(void *argument)
     int64_t now;
     do
         now = turn(&loop);
-    while (!server->draining || (now < loop.stop_by_ns &&
-                                 connections_are_busy(server->connections, now < loop.grace_ns)));
+    while (!server->draining ||
+           (now < loop.stop_by_ns && connections_are_busy(server->connections, now)));
     return NULL;
 }
 
@@ -207,6 +206,10 @@ bool server_stop(struct server *server, int deadline_seconds)
     pthread_mutex_unlock(&server->lock);
     eventfd_write(server->bell, 1);
     pthread_join(server->thread, NULL);
+    int unfinished = connections_count_requests(server->connections);
+    if (unfinished > 0)
+        log_line(LOG_LEVEL_WARNING, "drain-timeout has passed; unfinished requests: %d",
+                 unfinished);
     /* libmicrohttpd aborts if it is stopped with a suspended connection. */
     if (server->parked > 0)
         return false;

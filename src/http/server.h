@@ -6,7 +6,7 @@
 #include "service/service.h"
 
 struct server_options {
-    int listener;               /* a listening socket; the caller closes it after server_stop() */
+    int listener;               /* a listening socket; taken over if the server starts */
     struct tokens *tokens;      /* taken over; NULL if there is no token file */
     bool private_reads;         /* reads need a token too */
     const char *const *origins; /* NULL-ended, or NULL: those that CORS allows; "*" is any */

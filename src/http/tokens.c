@@ -1,11 +1,14 @@
 #include "http/tokens.h"
 
 #include <glib.h>
+#include <stdint.h>
 #include <string.h>
 
-#include "base/bytes.h"
+#include "base/lines.h"
 
 enum { MAX_FILE_BYTES = 1 << 20, DIGEST_BYTES = 32 };
+
+#define SEPARATORS ":,;="
 
 /* Digests are compared, not tokens, so that not even a token's length shows in the time taken. */
 struct digest {
@@ -20,6 +23,7 @@ struct token {
 struct tokens {
     GArray *list;
     char *first;
+    int weak_line;
 };
 
 static struct digest digest_of(const char *token)
@@ -40,39 +44,55 @@ static bool digests_equal(const struct digest *a, const struct digest *b)
     return difference == 0;
 }
 
+/* Read as a token, "anna:secret" or "anna=secret" would only ever be refused, with no hint why. */
+static bool check_secret(const char *secret, struct error *err)
+{
+    for (const char *c = secret; *c; c++) {
+        if (!g_ascii_isgraph(*c))
+            return fail(err, ERROR_INVALID, "a token must be printable ASCII");
+        bool is_padding = *c == '=' && c[strspn(c, "=")] == '\0';
+        if (strchr(SEPARATORS "\"'", *c) && !is_padding)
+            return fail(err, ERROR_INVALID,
+                        "a token cannot hold %c; a line is TOKEN or NAME TOKEN, with a space "
+                        "between them and no quotes",
+                        *c);
+    }
+    return true;
+}
+
 /* The token is the last word, so a name may have spaces. */
-static bool add_line(struct tokens *tokens, char *line, struct error *err)
+static bool add_line(struct tokens *tokens, char *line, int number, struct error *err)
 {
     char *comment = strstr(g_strdelimit(line, "\t", ' '), " #");
     if (comment)
         *comment = '\0';
     g_strstrip(line);
-    if (!*line || *line == '#')
+    if (!*line || *line == '#' || *line == ';')
         return true;
+    if (!g_utf8_validate(line, -1, NULL))
+        return fail(err, ERROR_INVALID, "this is not UTF-8; save the file as UTF-8");
 
     char *space = strrchr(line, ' ');
     const char *secret = space ? space + 1 : line;
-    for (const char *c = secret; *c; c++) {
-        if (!g_ascii_isgraph(*c))
-            return fail(err, ERROR_INVALID, "a token must be printable ASCII");
-    }
-    struct token token = {g_strchomp(g_strndup(line, (gsize)(secret - line))), digest_of(secret)};
+    if (!check_secret(secret, err))
+        return false;
+    size_t name_length = (size_t)(secret - line);
+    while (name_length > 0 && strchr(SEPARATORS " ", line[name_length - 1]))
+        name_length--;
+
+    struct token token = {g_strndup(line, name_length), digest_of(secret)};
     g_array_append_val(tokens->list, token);
     if (!tokens->first)
         tokens->first = g_strdup(secret);
+    if (!tokens->weak_line && strlen(secret) < STRONG_TOKEN_LENGTH)
+        tokens->weak_line = number;
     return true;
 }
 
-static bool add_lines(struct tokens *tokens, const char *path, const struct bytes *file,
-                      struct error *err)
+static bool add_lines(struct tokens *tokens, const char *path, char **lines, struct error *err)
 {
-    if (!g_utf8_validate_len((const char *)file->data, file->size, NULL))
-        return fail(err, ERROR_INVALID, "%s is not UTF-8 text", path);
-    g_autofree char *text = g_strndup((const char *)file->data, file->size);
-    const char *start = text && g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
-    g_auto(GStrv) lines = g_strsplit(start ? start : "", "\n", -1);
     for (int i = 0; lines[i]; i++) {
-        if (!add_line(tokens, lines[i], err))
+        if (!add_line(tokens, lines[i], i + 1, err))
             return fail_in(err, "%s:%d", path, i + 1);
     }
     return tokens->first ||
@@ -81,14 +101,13 @@ static bool add_lines(struct tokens *tokens, const char *path, const struct byte
 
 struct tokens *tokens_load(const char *path, struct error *err)
 {
-    struct bytes *file = bytes_read_file(path, MAX_FILE_BYTES, err);
-    if (!file)
+    g_auto(GStrv) lines = lines_read_file(path, MAX_FILE_BYTES, err);
+    if (!lines)
         return NULL;
     struct tokens *tokens = g_new0(struct tokens, 1);
     tokens->list = g_array_new(FALSE, FALSE, sizeof(struct token));
-    if (!add_lines(tokens, path, file, err))
+    if (!add_lines(tokens, path, lines, err))
         tokens_free(g_steal_pointer(&tokens));
-    bytes_release(file);
     return tokens;
 }
 
@@ -118,4 +137,9 @@ const char *tokens_match(const struct tokens *tokens, const char *token)
 const char *tokens_first(const struct tokens *tokens)
 {
     return tokens->first;
+}
+
+int tokens_weak_line(const struct tokens *tokens)
+{
+    return tokens->weak_line;
 }

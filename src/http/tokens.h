@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+enum { STRONG_TOKEN_LENGTH = 16 };
+
 /* The error names the file and the line, never a token. A file with no token is an error. */
 struct tokens *tokens_load(const char *path, struct error *err);
 /* Accepts NULL. */
@@ -14,5 +16,7 @@ void tokens_free(struct tokens *tokens);
 const char *tokens_match(const struct tokens *tokens, const char *token);
 /* The file's first token, for a client to send. */
 const char *tokens_first(const struct tokens *tokens);
+/* The first line whose token is shorter than STRONG_TOKEN_LENGTH, or 0. */
+int tokens_weak_line(const struct tokens *tokens);
 
 #endif

@@ -45,6 +45,7 @@ static const char *const spellings[] = {
     "# Title\n\n[isobake]\n  workers=3\n\tcache-bytes : 2097152  \n\n",
     "Workers = 3 ; three\nCACHE_BYTES = 2 mib # two\n",
     "workers = \"3\" # three\ncache-bytes = '2048KB'\n",
+    "workers =\u00a03\ncache-bytes\u00a0= 2\u00a0M\n",
     "workers = 7\nworkers = 3\ncache-bytes = 2m\n",
 };
 
