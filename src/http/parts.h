@@ -17,6 +17,7 @@ struct server {
     int64_t started_ms;
     struct pool *importers; /* one thread, so that only one upload is unpacked at a time */
     struct pool *scribes;   /* bodies and replies too long for the loop */
+    struct pool *historian; /* reads the store, whose silence must hold up no other read */
     struct pool *followers; /* wait for other daemons' writes */
     int bell;               /* an eventfd that wakes the loop */
 

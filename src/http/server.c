@@ -135,6 +135,7 @@ static void server_free(struct server *server)
         MHD_stop_daemon(server->mhd);
     pool_free(server->importers);
     pool_free(server->scribes);
+    pool_free(server->historian);
     pool_free(server->followers);
     assets_free(server->assets);
     traffic_free(server->traffic);
@@ -168,6 +169,7 @@ struct server *server_start(const struct server_options *options, struct service
     /* A connection has one job at most, so these two never refuse: not even a write's reply. */
     int capacity = connections_capacity(server->connections);
     server->scribes = start_pool("scribe", 2, capacity);
+    server->historian = start_pool("historian", 1, capacity);
     if (store_is_shared(service->store))
         server->followers = start_pool("follower", 4, capacity);
     server->importers = start_pool("importer", 1, IMPORT_QUEUE);

@@ -81,10 +81,10 @@ static bool check_destination(const char *path, struct error *err)
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return fail(err, ERROR_INVALID, "%s is not a regular file", path);
-    /* The store that is being read has a log too. */
+    /* A store has a log beside it, and a backup has none. */
     g_autofree char *log = g_strconcat(path, "-wal", NULL);
     return access(log, F_OK) != 0 ||
-           fail(err, ERROR_CONFLICT, "%s is a database in use; choose another file", path);
+           fail(err, ERROR_CONFLICT, "%s is a store in use; choose another file", path);
 }
 
 static bool move_into_place(const char *draft, const char *path, struct error *err)

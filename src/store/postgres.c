@@ -1,5 +1,6 @@
 #include "store/postgres.h"
 
+#include "base/clock.h"
 #include "store/postgres_link.h"
 #include "store/postgres_listener.h"
 
@@ -24,15 +25,25 @@ struct postgres {
     char *url;
     char *signature; /* on its notices, so that its own listener can skip them */
     PGconn *link;    /* NULL while it is lost */
+    int64_t retry_ns;
+    struct error refusal; /* of the last attempt to connect, and the answer until `retry_ns` */
     struct postgres_listener *listener;
 };
 
+/* A failure stands for as long again as it took, so that requests that have queued up behind a
+ * timeout do not each wait for their own. */
 static bool connect_to(struct postgres *self, struct error *err)
 {
-    self->link = link_open(self->url, err);
-    if (self->link && !link_execute(&self->link, session_setup, err))
+    int64_t started = clock_now_ns();
+    if (started >= self->retry_ns) {
+        self->link = link_open(self->url, &self->refusal);
+        if (self->link && link_execute(&self->link, session_setup, &self->refusal))
+            return true;
         g_clear_pointer(&self->link, PQfinish);
-    return self->link != NULL;
+        self->retry_ns = 2 * clock_now_ns() - started;
+    }
+    *err = self->refusal;
+    return false;
 }
 
 static bool begin(struct sql *sql, enum sql_access access, struct error *err)

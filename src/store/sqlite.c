@@ -127,16 +127,19 @@ static void rollback(struct sql *sql)
         sql_run(sql, "ROLLBACK", NULL, &ignored);
 }
 
-static void keep_log_on_close(struct sqlite *self, bool keep)
+/* Whether closing moves the log into the database, and whether the log's two files then stay. They
+ * hold the room that opening needs, so a daemon can start on a disk that has filled up since. */
+static void plan_close(struct sqlite *self, bool checkpoint, int keep_files)
 {
-    sqlite3_db_config(self->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, (int)keep, NULL);
+    sqlite3_db_config(self->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !checkpoint, NULL);
+    sqlite3_file_control(self->db, "main", SQLITE_FCNTL_PERSIST_WAL, &keep_files);
 }
 
 static bool commit(struct sql *sql, struct error *err)
 {
     struct sqlite *self = (struct sqlite *)sql;
     if (execute(self, "COMMIT", err)) {
-        keep_log_on_close(self, false);
+        plan_close(self, true, true);
         return true;
     }
     /* Past the writing, the commit is whole in the log, where a restart would find it. */
@@ -217,7 +220,7 @@ static bool connect_to(struct sqlite *self, const char *path, enum sqlite_mode m
         return fail(err, ERROR_SYSTEM, "%s", g_strerror(sqlite3_system_errno(self->db)));
     sqlite3_busy_timeout(self->db, BUSY_TIMEOUT_MS);
     /* A database that turns out to be unusable stays as it was found, log and all. */
-    keep_log_on_close(self, has_log);
+    plan_close(self, !has_log, g_file_test(log, G_FILE_TEST_EXISTS));
     self->needs_wal = mode == SQLITE_MODE_LIVE;
     return execute(self,
                    "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"

@@ -103,6 +103,22 @@ test('a commit whose answer is lost is reported as undecided, and then shows', a
   assert.deepEqual([...(await b.bytes(`${Z}/tiles.bin`))], [2]);
 });
 
+test('a database that falls silent holds up no read of a zone', async (t) => {
+  const wire = new Wire();
+  const node = await startNode(t, await wire.open(await postgres.newDatabase()));
+  await node.putZone('z', { width: 1, height: 1, fill: 1 });
+  let resume;
+  wire.stall = new Promise((resolve) => (resume = resolve));
+  const waiting = [1, 2, 3].map(() => node.get(`${Z}/history`));
+  waiting.push(node.post(`${Z}/tiles`, { x: 0, y: 0, tile: 2 }));
+  await until(() => wire.stalled >= 2);
+  for (const part of ['', '/tiles.bin', '/preview.png', '/chunks/0/0.png?v=unknown']) {
+    assert.equal((await node.get(Z + part)).status, 200);
+  }
+  resume();
+  for (const { status } of await Promise.all(waiting)) assert.equal(status, 200);
+});
+
 test('kill -9 of a daemon and a crash of PostgreSQL under load lose nothing', async (t) => {
   const [a, b] = await startPair(t, { flags: ['--history', '20'] });
   const ledger = await Ledger.open(a);

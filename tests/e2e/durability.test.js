@@ -33,10 +33,12 @@ test('versions, pixels and history are the same after a restart', async (t) => {
   await fill(server);
   await server.edit('demo', { x: 15, y: 15, w: 3, h: 3, tile: 'boss_gate' });
   const before = await survey(server);
-  await server.restart();
-  assert.deepEqual(await survey(server), before);
+  await server.kill();
+  assert.deepEqual(await survey(await server.start()), before);
+
+  // After a clean stop, the one file holds everything.
   await server.stop();
-  assert.deepEqual(fs.readdirSync(server.data), ['isobake.db']);
+  server.data = scratch({ 'isobake.db': fs.readFileSync(databaseIn(server.data)) });
   assert.deepEqual(await survey(await server.start()), before);
 });
 

@@ -68,7 +68,7 @@ static bool read_history(struct request *request, struct error *err)
 
 bool get_history(struct request *request, struct error *err)
 {
-    return request_offload(request, request->server->scribes, read_history, NULL, err);
+    return request_offload(request, request->server->historian, read_history, NULL, err);
 }
 
 static bool revert(struct request *request, struct error *err)

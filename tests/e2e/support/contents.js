@@ -1,6 +1,8 @@
 // One of everything that a store can hold, and a way to compare stores by what their daemons show.
+import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { PNG } from 'pngjs';
+import { form } from './api.js';
 
 function sheet(width, height) {
   const image = new PNG({ width, height });
@@ -9,13 +11,8 @@ function sheet(width, height) {
 }
 
 async function upload(server, target, files) {
-  const form = new FormData();
-  for (const [name, content] of Object.entries(files))
-    form.append('file', new Blob([content]), name);
-  const encoded = new Response(form);
-  const headers = { 'content-type': encoded.headers.get('content-type') };
-  const reply = await server.put(target, Buffer.from(await encoded.arrayBuffer()), { headers });
-  if (reply.status >= 300) throw new Error(`PUT ${target}: ${reply.status} ${reply.text}`);
+  const { status, text } = await server.put(target, ...form(files));
+  assert.ok(status < 300, text);
 }
 
 /** Stores the biome "ice", whose tile 1 is a sprite of that height. */

@@ -159,6 +159,10 @@ export class Wire {
   cutsNextCommit = false;
   /** Swallows what listeners are told. */
   dropsNotices = false;
+  /** While this is a promise, nothing reaches the database until it resolves. */
+  stall;
+  /** How many messages have met a stall. */
+  stalled = 0;
   #listener;
 
   /** Gives the URL by which a daemon reaches that database through this wire. */
@@ -174,7 +178,9 @@ export class Wire {
   #join(daemon, port) {
     const database = net.connect({ port, host: '127.0.0.1', noDelay: true });
     let [listens, doomed] = [false, false];
-    daemon.on('data', (bytes) => {
+    daemon.on('data', async (bytes) => {
+      if (this.stall) this.stalled++;
+      await this.stall;
       if (this.cutsNextCommit && bytes.includes('COMMIT\0')) {
         [doomed, this.cutsNextCommit] = [true, false];
       }
