@@ -66,6 +66,8 @@ struct sql_driver {
     bool (*get_version)(struct sql *sql, int64_t *version, struct error *err);
     bool (*set_version)(struct sql *sql, int64_t version, struct error *err);
     void (*close)(struct sql *sql);
+    /* Says that the log has been read without fault, so closing may tidy its files. May be NULL. */
+    void (*trust)(struct sql *sql);
     /* As store_watch(), for the commits of other connections. NULL if nobody shares the database.
      */
     void (*watch)(struct sql *sql, void (*notify)(void *context), void *context);

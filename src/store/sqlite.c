@@ -135,11 +135,16 @@ static void plan_close(struct sqlite *self, bool checkpoint, int keep_files)
     sqlite3_file_control(self->db, "main", SQLITE_FCNTL_PERSIST_WAL, &keep_files);
 }
 
+static void trust(struct sql *sql)
+{
+    plan_close((struct sqlite *)sql, true, true);
+}
+
 static bool commit(struct sql *sql, struct error *err)
 {
     struct sqlite *self = (struct sqlite *)sql;
     if (execute(self, "COMMIT", err)) {
-        plan_close(self, true, true);
+        trust(sql);
         return true;
     }
     /* Past the writing, the commit is whole in the log, where a restart would find it. */
@@ -187,6 +192,7 @@ static const struct sql_driver driver = {
     .get_version = get_version,
     .set_version = set_version,
     .close = close_sqlite,
+    .trust = trust,
 };
 
 static void finalize(void *statement)

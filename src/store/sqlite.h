@@ -10,7 +10,8 @@ enum sqlite_mode {
     SQLITE_MODE_BACKUP, /* a new, empty file that will stand alone, with no log beside it */
 };
 
-/* Changes nothing in an existing database until a write is committed. The error names the path. */
+/* Changes nothing in an existing database until it is written to or trusted.
+ * The error names the path. */
 struct sql *sqlite_open(const char *path, enum sqlite_mode mode, struct error *err);
 
 /* Reads every page, and fails if the file's structure is damaged. */

@@ -140,7 +140,11 @@ static bool read_to_tail(struct store *store, int64_t sequence, struct visitor v
                          int64_t *head, struct error *err)
 {
     *head = store->tail.sequence;
-    return *head == sequence || records_read_since(store->writer, sequence, visitor, err);
+    if (*head != sequence && !records_read_since(store->writer, sequence, visitor, err))
+        return false;
+    if (store->writer->driver->trust)
+        store->writer->driver->trust(store->writer);
+    return true;
 }
 
 bool store_read_since(struct store *store, int64_t sequence, record_visitor *visit, void *context,
