@@ -13,6 +13,8 @@ import { PNG } from 'pngjs';
 export const root = fileURLToPath(new URL('../../..', import.meta.url));
 export const binary = path.resolve(process.env.ISOBAKE ?? path.join(root, 'build/isobake'));
 export const sanitized = Boolean(process.env.ISOBAKE_SANITIZER);
+/** The options of a test that runs the daemon under strace. */
+export const traced = { skip: sanitized && 'LeakSanitizer does not run under strace' };
 
 // Only a failing test waits this long.
 const PATIENCE_MS = 60_000;
@@ -71,9 +73,9 @@ export class Command {
   stdout = '';
   stderr = '';
 
-  constructor(args, { prefix = [], env = {}, cwd } = {}) {
-    const [program, ...rest] = [...prefix, binary, ...args.map(String)];
-    this.child = spawn(program, rest, { cwd, env: { ...process.env, ...env } });
+  constructor(args, { prefix = [], program = binary, env = {}, cwd } = {}) {
+    const [first, ...rest] = [...prefix, program, ...args.map(String)];
+    this.child = spawn(first, rest, { cwd, env: { ...process.env, ...env } });
     children.add(this.child);
     for (const stream of ['stdout', 'stderr']) {
       this.child[stream].setEncoding('utf8').on('data', (text) => (this[stream] += text));

@@ -1,4 +1,4 @@
-// The real PostgreSQL, Varnish and nginx, on loopback and free ports.
+// The real PostgreSQL, Varnish, nginx and Prometheus, on loopback and free ports.
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -151,6 +151,19 @@ export async function startNginx(varnish, nodes) {
     certificate: fs.readFileSync(file('cert')),
     accessLog: () => fs.readFileSync(file('access.log'), 'utf8'),
   });
+}
+
+/** Prometheus with that configuration, given as an object. */
+export async function startPrometheus(config) {
+  const folder = scratch({ 'prometheus.yml': JSON.stringify(config) });
+  const address = `127.0.0.1:${await freePort()}`;
+  const command = [
+    ...[...WITH_PARENT, 'prometheus', `--config.file=${folder}/prometheus.yml`],
+    ...[`--storage.tsdb.path=${folder}/data`, `--web.listen-address=${address}`],
+  ];
+  const service = new Service();
+  await service.launch(command, () => service.log.includes('ready to receive web requests'));
+  return Object.assign(service, { url: `http://${address}` });
 }
 
 /** The network between a daemon and PostgreSQL, with faults that a test can switch on. */
