@@ -28,7 +28,8 @@ embedded.c: src/base/embed.sh $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/src/base/embed.sh $(srcdir) $(LEAFLET_DIR) $(EMBEDDED) >$@.tmp
 	$(AM_V_at)mv $@.tmp $@
 
-EXTRA_DIST += dev .clang-format .clang-tidy docs tests/run.sh tests/lint
+EXTRA_DIST += dev .ci .clang-format .clang-tidy .editorconfig docs \
+	tests/.npmrc tests/e2e tests/lint tests/package.json tests/package-lock.json tests/run.sh
 
 # These two serve ./dev.
 .PHONY: list-tests tidy

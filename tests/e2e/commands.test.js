@@ -34,8 +34,8 @@ for (const command of COMMANDS) {
 }
 
 test('the manual formats without a warning', () => {
-  const { status, stderr } = spawnSync('groff', ['-man', '-ww', '-z', MANUAL], { encoding: 'utf8' });
-  assert.deepEqual([status, stderr], [0, '']);
+  const { status, stderr } = spawnSync('groff', ['-man', '-ww', '-z', MANUAL]);
+  assert.deepEqual([status, String(stderr)], [0, '']);
 });
 
 test('wrong usage exits with 2 and names the mistake', async () => {

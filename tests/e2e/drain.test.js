@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { floor, head, reaches, Wire } from './support/api.js';
 import { request, startServer, until } from './support/server.js';
+import { Postgres } from './support/services.js';
 
 const EDIT = JSON.stringify({ x: 0, y: 0, tile: 'wall' });
 
@@ -78,6 +79,23 @@ test('work that outlasts the deadline is left, with no crash', async () => {
   const picture = (i) => head('GET', `/v1/zones/demo/preview.png?width=${6000 + i}`);
   for (let i = 0; i < 50; i++) streams.push(await Wire.open(server, picture(i)));
   await reaches(server, 'isobake_http_connections', 52);
+  await server.stop();
+  assert.match(server.log, /without waiting for work/);
+});
+
+test('a database that has stopped answering does not hold the daemon', async (t) => {
+  const postgres = await new Postgres().start();
+  const url = await postgres.newDatabase();
+  const server = await startServer(['--database', url, '--drain-timeout', '0']);
+  const query = "SELECT pid FROM pg_stat_activity WHERE application_name = 'isobake'";
+  const backends = (await postgres.sql(query)).match(/\d+/g).map(Number);
+  t.after(() => {
+    for (const pid of backends) process.kill(pid, 'SIGCONT');
+    return postgres.stop();
+  });
+  for (const pid of backends) process.kill(pid, 'SIGSTOP');
+  // Before it calls a zone absent, the daemon asks the database, and waits a while for an answer.
+  assert.equal((await server.get('/v1/zones/a')).status, 404);
   await server.stop();
   assert.match(server.log, /without waiting for work/);
 });

@@ -55,7 +55,9 @@ test('the binary, the units, the settings and the manual go under the prefix', (
   const files = filesIn(prefix);
   const units = [SERVICE, SOCKET].map((unit) => path.relative(prefix, unit));
   const manual = 'share/man/man1/isobake.1';
-  for (const name of ['bin/isobake', CONFIG, manual, ...units]) assert.ok(files.includes(name), name);
+  for (const name of ['bin/isobake', CONFIG, manual, ...units]) {
+    assert.ok(files.includes(name), name);
+  }
   assert.deepEqual(unitValues('ExecStart'), [
     `${prefix}/bin/isobake serve --config ${prefix}/${CONFIG}`,
   ]);

@@ -40,7 +40,8 @@ test('the manual lists the metrics, and the rules and the dashboard use no other
 test('Prometheus scrapes a private daemon, fills every panel and notices a stop', async (t) => {
   const token = 'a-token-for-prometheus';
   const tokens = scratchFile('tokens', token);
-  const server = await startServer(['--demo', '--private-reads', '--token-file', tokens], { token });
+  const flags = ['--demo', '--private-reads', '--token-file', tokens];
+  const server = await startServer(flags, { token });
   const prometheus = await startPrometheus({
     global: { scrape_interval: '200ms', evaluation_interval: '200ms' },
     rule_files: [RULES],

@@ -95,8 +95,8 @@ test('flags still win, and a change that takes a restart says so', async (t) => 
   const { server, reload } = await start(t, ['--cache-bytes', '5M']);
   const log = await reload({ 'a.conf': `${AFTER['a.conf']}chunk-size = 8\n` });
   assert.deepEqual(log.match(/\S+(?= has changed, but that takes a restart)/g), ['chunk-size']);
-  const stats = await server.json('/v1/stats');
-  assert.deepEqual([stats.chunk_size, stats.cache.limit_bytes, stats.cache.slots], [16, 5 << 20, 1]);
+  const { chunk_size, cache } = await server.json('/v1/stats');
+  assert.deepEqual([chunk_size, cache.limit_bytes, cache.slots], [16, 5 << 20, 1]);
 });
 
 test('a revoked token loses its private event stream, and another keeps its own', async (t) => {

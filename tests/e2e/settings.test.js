@@ -16,7 +16,7 @@ async function effective(flags, options) {
   return Object.fromEntries([...lines].map(([, key, value]) => [key, value ?? null]));
 }
 
-test('the daemon takes its settings from the file, and flags win wherever they stand', async (t) => {
+test('settings come from the file, and flags win wherever they stand', async (t) => {
   const config = scratchFile('a.conf', 'demo = yes\nchunk-size = 8\ncache-bytes = 2M\n');
   const server = await startServer(['--cache-bytes', '3M', '--config', config], { t });
   const stats = await server.json('/v1/stats');
