@@ -12,6 +12,7 @@ noinst_LIBRARIES = libisobake.a
 libisobake_a_SOURCES =
 nodist_libisobake_a_SOURCES = embedded.c
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 EXTRA_DIST = src/base/embed.sh
 CLEANFILES = embedded.c

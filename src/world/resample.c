@@ -130,7 +130,7 @@ static struct sums sum_box(const struct sampler *sampler, struct point centre)
 
 /* Plain means would leave gaps in the ground, since two half-covered edges blend to three quarters.
  * So an opaque shape that holds the pixel's centre takes the whole pixel: one of them always does.
- */
+ * A third of the point is enough, because soft edges share it and may round their halves down. */
 static struct pixel filter(const struct sampler *sampler, double x, double y)
 {
     int centre = alpha_near(sampler, x, y);
@@ -139,7 +139,7 @@ static struct pixel filter(const struct sampler *sampler, double x, double y)
     struct sums sums = sum_box(sampler, apply(&sampler->back, x, y));
     if (sums.a <= 0 || sums.area <= 0)
         return (struct pixel){0};
-    bool fills = sampler->how->solid && sums.any_opaque && centre > UINT8_MAX / 2;
+    bool fills = sampler->how->solid && sums.any_opaque && centre > UINT8_MAX / 3;
     double gain = fills ? UINT8_MAX / sums.a : 1 / sums.area;
     return (struct pixel){(uint8_t)lrint(sums.r * gain), (uint8_t)lrint(sums.g * gain),
                           (uint8_t)lrint(sums.b * gain), (uint8_t)lrint(sums.a * gain)};

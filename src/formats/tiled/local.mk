@@ -28,3 +28,11 @@ libisobake_a_SOURCES += \
 	src/formats/tiled/tileset.h \
 	src/world/resample.c \
 	src/world/resample.h
+
+check_PROGRAMS += tests/unit/resample_test
+tests_unit_resample_test_LDADD = $(TEST_LIBS)
+
+# Built by ./dev fuzz, with clang.
+EXTRA_PROGRAMS += tests/fuzz/readers_fuzz
+tests_fuzz_readers_fuzz_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
+EXTRA_DIST += tests/fuzz/seeds

@@ -1,0 +1,178 @@
+/* Feeds every reader of users' files. An input is one file, or several: a line "@@ PATH" starts the
+ * next. Two images, a.png and b.png, always come with them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/biome/biome_file.h"
+#include "formats/edits.h"
+#include "formats/json.h"
+#include "formats/png/png_image.h"
+#include "formats/tiled/export.h"
+#include "formats/tiled/tiled.h"
+#include "formats/zone_file.h"
+#include "render/bake.h"
+#include "world/chunks.h"
+
+/* Larger zones are read, but drawing and exporting them would only slow the search. */
+enum { SMALL_ZONE_BYTES = 1 << 14, SMALL_EXTENT = 4096, MAX_FILES = 8 };
+
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
+
+static struct {
+    struct bytes *images[2];
+    struct biome *biome;
+    struct zone *zone; /* for edits */
+    struct baker *baker;
+} fixed;
+
+static struct bytes *make_png(int width, int height)
+{
+    g_autofree struct image *image = image_new(width, height);
+    for (int i = 0; i < width * height; i++) {
+        uint8_t alpha = (uint8_t[]){255, 255, 90, 0}[i / 5 % 4];
+        image->pixels[i] = (struct pixel){alpha, channel_product(i % 256, alpha), 0, alpha};
+    }
+    return png_encode(image);
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    (void)argc;
+    (void)argv;
+    struct error err;
+    json_setup();
+    g_autoptr(GPtrArray) biomes = biomes_load(NULL, &err);
+    fixed.images[0] = make_png(32, 16);
+    fixed.images[1] = make_png(7, 11);
+    fixed.biome = biome_retain(biomes->pdata[0]);
+    fixed.zone = zone_new_in_biome(20, 18, fixed.biome, &err);
+    fixed.baker = baker_new();
+    return 0;
+}
+
+static struct biome *find_biome(void *context, const char *name, struct error *err)
+{
+    (void)context;
+    (void)name;
+    (void)err;
+    return biome_retain(fixed.biome);
+}
+
+/* Each file has an allocation of its own, so that reading past its end is seen. */
+static struct bundle *split(const uint8_t *data, size_t size)
+{
+    static const char mark[] = "\n@@ ";
+    struct bundle *files = bundle_new();
+    g_autofree char *path = g_strdup("input");
+    for (const uint8_t *end = data + size;;) {
+        const uint8_t *next = memmem(data, (size_t)(end - data), mark, strlen(mark));
+        const uint8_t *name = next ? next + strlen(mark) : end;
+        const uint8_t *line_end = memchr(name, '\n', (size_t)(end - name));
+        struct bytes *content = bytes_copy(data, (size_t)((next ? next : end) - data));
+        bundle_add(files, path, content);
+        bytes_release(content);
+        if (!line_end || files->count == MAX_FILES)
+            break;
+        g_free(path);
+        path = g_strndup((const char *)name, (size_t)(line_end - name));
+        data = line_end + 1;
+    }
+    bundle_add(files, "a.png", fixed.images[0]);
+    bundle_add(files, "b.png", fixed.images[1]);
+    return files;
+}
+
+static void require_same(const struct zone *zone, const struct bundle *files, const char *what)
+{
+    struct error err;
+    struct zone *again = tiled_import(files, files->files[0].path, NULL, &err);
+    if (!again)
+        g_error("%s cannot be imported: %s", what, err.message);
+    if (again->width != zone->width || again->height != zone->height ||
+        again->layer_count != zone->layer_count || zone_count_changes(zone, again) != 0)
+        g_error("%s imports as another zone", what);
+    zone_release(again);
+}
+
+static void use_zone(struct zone *zone)
+{
+    struct scene_rect extent = bounds_rect(zone_extent(zone));
+    if (zone_grid_bytes(zone) > SMALL_ZONE_BYTES || MAX(extent.width, extent.height) > SMALL_EXTENT)
+        return;
+    zone_index_chunks(zone, 8);
+    bytes_release(bake_chunk(fixed.baker, zone, (struct chunk_pos){0, 0}));
+    if (!zone->source)
+        return;
+
+    struct error err;
+    require_same(zone, zone->source, "the stored source");
+    struct bundle *exported = export_source(zone, &err);
+    if (!exported)
+        g_error("an imported zone cannot be exported: %s", err.message);
+    require_same(zone, exported, "the export");
+    bundle_release(exported);
+}
+
+static void read_as_zone(const struct bundle *files)
+{
+    struct error err = {0};
+    g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
+    struct zone *zone = zone_file_read(files, "input", NULL,
+                                       (struct biome_lookup){find_biome, NULL}, strings, &err);
+    if (zone)
+        use_zone(zone);
+    else if (!err.message[0])
+        g_error("a file was refused with no message");
+    zone_release(zone);
+    tiled_references("input", files->files[0].content, strings, &err);
+}
+
+static void read_as_edits(const struct bytes *text)
+{
+    struct error err;
+    json_t *document = json_parse(text->data, text->size, &err);
+    struct edit_batch batch = {0};
+    if (document && edits_read(document, &batch, &err))
+        zone_release(zone_edit(fixed.zone, &batch, &err));
+    edit_batch_clear(&batch);
+    json_decref(document);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct error err;
+    struct bundle *files = split(data, size);
+    read_as_zone(files);
+    read_as_edits(files->files[0].content);
+    biome_release(biome_read("fuzzed", files, &err));
+    bundle_release(files);
+    return 0;
+}
+
+/* Random bytes mostly break the syntax. Half the time, put an awkward number in another's place. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed)
+{
+    static const char *const numbers[] = {
+        "0",       "1",   "2",     "3",         "-1",        "0.5",        "1e-300",
+        "1e-9",    "45",  "90",    "1024",      "2048",      "8192",       "-8000",
+        "1048575", "1e7", "-1e13", "268435456", "536870913", "2147483647", "4294967295",
+    };
+    unsigned choice = seed / 2;
+    size_t start = size ? choice / G_N_ELEMENTS(numbers) % size : 0;
+    while (start < size && !g_ascii_isdigit(data[start]))
+        start++;
+    size_t end = start;
+    while (end < size && g_ascii_isdigit(data[end]))
+        end++;
+    const char *number = numbers[choice % G_N_ELEMENTS(numbers)];
+    size_t length = strlen(number);
+    if (seed % 2 || start == size || start + length + (size - end) > capacity)
+        return LLVMFuzzerMutate(data, size, capacity);
+    memmove(data + start + length, data + end, size - end);
+    for (size_t i = 0; i < length; i++)
+        data[start + i] = (uint8_t)number[i];
+    return start + length + (size - end);
+}
