@@ -66,9 +66,9 @@ export function zonePath(zone, resource, query = {}) {
   return String(parameters) ? `${path}?${parameters}` : path;
 }
 
-/** @param {Response} reply */
-async function refusal(reply) {
-  const problem = await reply.json().catch(() => null);
+/** @param {Response} reply @param {Blob} body */
+async function refusal(reply, body) {
+  const problem = await body.text().then(JSON.parse).catch(() => null);
   // A gateway's error page, in place of the server's own problem, means that the server is away.
   if (!problem?.detail && reply.status >= 502) return unreachable();
   online.value = true;
@@ -81,34 +81,37 @@ function unreachable() {
 }
 
 /**
- * Throws a RequestError unless the reply is a success.
+ * A whole reply. Throws a RequestError unless it is a success.
  * @param {string} path
  * @param {RequestInit & {headers?: Record<string, string>, token?: string}} [options]
  */
 export async function request(path, { token: secret = token(), ...options } = {}) {
   const headers = new Headers(options.headers);
   if (secret) headers.set('Authorization', `Bearer ${secret}`);
-  const reply = await fetch(path, { ...options, headers }).catch((error) => {
+  /** @param {Error} error */
+  const lost = (error) => {
     throw error.name === 'AbortError' ? error : unreachable();
-  });
-  if (!reply.ok) throw await refusal(reply);
+  };
+  const reply = await fetch(path, { ...options, headers }).catch(lost);
+  const body = await reply.blob().catch(lost);
+  if (!reply.ok) throw await refusal(reply, body);
   online.value = true;
-  return reply;
+  return { headers: reply.headers, body };
 }
 
 /** @param {Parameters<typeof request>} parameters */
 export async function getJson(...parameters) {
-  return (await request(...parameters)).json();
+  return JSON.parse(await (await request(...parameters)).body.text());
 }
 
 /**
  * A small picture as a data URL, which, unlike an object URL, need not be given back.
- * @param {Response} reply
+ * @param {{body: Blob}} reply
  * @returns {Promise<string>}
  */
-export async function dataUrl(reply) {
+export function dataUrl({ body }) {
   const reader = new FileReader();
-  reader.readAsDataURL(await reply.blob());
+  reader.readAsDataURL(body);
   return new Promise((resolve) => (reader.onloadend = () => resolve(String(reader.result))));
 }
 

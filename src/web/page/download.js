@@ -13,7 +13,7 @@ const SUGGESTED_SIDE = 8192;
 
 /** @param {string} path @param {string} fileName */
 async function save(path, fileName) {
-  const href = URL.createObjectURL(await (await request(path)).blob());
+  const href = URL.createObjectURL((await request(path)).body);
   make('a', { href, download: fileName }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_MS);
 }

@@ -49,10 +49,24 @@ function baseName(path) {
   return path.replace(/^.*[\\/]/s, '').normalize().toLowerCase();
 }
 
+/**
+ * Unlike File.text(), this goes by a byte-order mark.
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+function textOf(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read. Choose it again`));
+    reader.readAsText(file);
+  });
+}
+
 /** @param {Candidate} candidate */
 async function isJsonMap({ file }) {
   // A Tiled map lists tilesets. A plain grid has tiles, as a tileset does, but no size for them.
-  const text = await (await file()).text();
+  const text = await textOf(await file());
   return /"tilesets"\s*:/.test(text) || (/"tiles"\s*:/.test(text) && !/"tilewidth"/.test(text));
 }
 
@@ -114,7 +128,7 @@ export async function gather(map, candidates) {
     const file = await open();
     files.push({ path, file });
     if (file.type.startsWith('image/')) continue;
-    for (const reference of references(await file.text())) {
+    for (const reference of references(await textOf(file))) {
       for (const candidate of byName.get(baseName(reference)) ?? []) needed.add(candidate);
     }
   }

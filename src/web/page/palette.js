@@ -67,10 +67,13 @@ const load = latest(async () => {
   if (!name) return;
   /** @type {PaletteTile[]} */
   const list = (await getJson(zonePath(name, 'palette'))).tiles;
+  // After a reconnection it is mostly the same, and should keep its place.
+  if (JSON.stringify(list) === JSON.stringify([...tiles.values()])) return;
   tiles = new Map(list.map((tile) => [tile.code, tile]));
   if (name !== loadedFor || !tiles.has(brush.value % CODES)) {
     brush.value = list.find(({ code }) => code !== 0)?.code ?? 0;
     filter.value = '';
+    find('#palette-panel .scrolls').scrollTop = 0;
   }
   loadedFor = name;
   filter.hidden = list.length < FILTER_FROM;

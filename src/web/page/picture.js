@@ -87,7 +87,7 @@ class ZonePicture extends L.GridLayer {
 async function draw(canvas, resource, signal) {
   const layers = layerQuery(openZone(), shownLayers.value);
   const path = zonePath(openZone().name, resource, { layers });
-  const file = layers === '' ? null : await (await request(path, { signal })).blob();
+  const file = layers === '' ? null : (await request(path, { signal })).body;
   const bitmap = file && (await createImageBitmap(file));
   const context = canvas.getContext('2d');
   context?.clearRect(0, 0, canvas.width, canvas.height);

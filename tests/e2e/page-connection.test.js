@@ -1,0 +1,127 @@
+// The designers' page: tokens, a server that goes away, and a proxy's path prefix.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import http from 'node:http';
+import { test } from 'node:test';
+import { openPage, status } from './support/browser.js';
+import { Designer, submit, untilText, untilTiles } from './support/page.js';
+import { scratchFile, startServer } from './support/server.js';
+
+const FLOOR = { width: 40, height: 40, fill: 'floor' };
+const TOKEN = '0123456789abcdef0123456789abcdef';
+const AUTHOR = '<b>level-team</b>';
+
+function startGuarded(t, ...flags) {
+  const file = scratchFile('tokens', `${AUTHOR} ${TOKEN}\n`);
+  return startServer(['--token-file', file, ...flags], { t, token: TOKEN });
+}
+
+async function enterToken(page, token) {
+  await page.locator('[name=token]').fill(token);
+  await submit(page);
+}
+
+test('the page says that the server is gone, and catches up when it is back', async (t) => {
+  const server = await startServer([], { t });
+  await server.putZone('hall', FLOOR);
+  const designer = await Designer.open(t, server, 'hall');
+  const { page } = designer;
+  await designer.press('2');
+  await designer.drag([16, 16]);
+  await untilText(page, '#history li:first-child', /1 tile$/m);
+
+  await server.kill();
+  await untilText(page, '#trouble:visible', /connection to the server is lost/);
+  await designer.drag([17, 16]);
+  await untilText(page, '.notice p', /^The stroke was not saved: the server cannot be reached.$/);
+  await page.getByLabel('Dismiss').click();
+
+  await server.start(['--chunk-size', '8']);
+  await server.edit('hall', { x: 15, y: 16, tile: 'lava' });
+  await page.locator('#trouble').waitFor({ state: 'hidden' });
+  await designer.seesServersPicture();
+  await designer.press('Control+z');
+  await untilTiles(server, 'hall', [15, 16], ['511']);
+  await designer.seesServersPicture();
+  await designer.hover([16, 16]);
+  await untilText(page, '#readout-chunk', /^2, 2$/);
+});
+
+test('painting needs the token, which stays out of URLs while reads are open', async (t) => {
+  const server = await startGuarded(t);
+  await server.putZone('hall', FLOOR);
+  const designer = await Designer.open(t, server, 'hall', { expectedErrors: [status(401)] });
+  const { page } = designer;
+  const urls = [];
+  page.on('request', (request) => urls.push(request.url()));
+  await untilText(page, '#identity', /^Read only$/);
+  await designer.press('2');
+  await designer.drag([15, 16]);
+  await untilText(page, '.notice', /not saved: this server needs a valid token/);
+
+  await page.locator('#token').click();
+  await enterToken(page, 'wrong');
+  await untilText(page, 'dialog[open] .problem', /That did not work: .*token/);
+  await enterToken(page, ` ${TOKEN} `);
+  await untilText(page, '#identity', new RegExp(`^${AUTHOR}$`));
+  await page.reload();
+  await page.getByTitle('wall (code 2)').click();
+  await designer.drag([16, 16]);
+  await untilTiles(server, 'hall', [15, 16], ['12']);
+  await untilText(page, '#history li:first-child', new RegExp(`1 tile · ${AUTHOR}`));
+  assert.ok(urls.some((url) => url.includes('/events')));
+  assert.deepEqual(urls.filter((url) => url.includes(TOKEN)), []);
+});
+
+test('private maps open with the token, and close when it is forgotten', async (t) => {
+  const server = await startGuarded(t, '--private-reads');
+  await server.putZone('secret', FLOOR);
+  const page = await openPage(t, server.url, { expectedErrors: [status(401)] });
+  await untilText(page, '#empty', /private/);
+  await enterToken(page, TOKEN);
+  await page.locator('.leaflet-tile-loaded').first().waitFor();
+  await page.locator('#zones img[src^="data:image/png"]').waitFor();
+  await server.edit('secret', { x: 1, y: 1, w: 7, tile: 'lava' });
+  await untilText(page, '#history li:first-child', /7 tiles/);
+
+  await page.locator('#token').click();
+  await enterToken(page, '');
+  await untilText(page, '#empty:visible', /private/);
+  await page.locator('.leaflet-tile').first().waitFor({ state: 'detached' });
+});
+
+test('behind a path prefix, the page asks for nothing outside it', async (t) => {
+  const server = await startServer([], { t });
+  await server.putZone('hall', FLOOR);
+  const proxy = http.createServer((request, reply) => {
+    const { method, headers, url } = request;
+    if (!url.startsWith('/tools/maps/')) return reply.writeHead(404).end();
+    const target = server.url + url.slice('/tools/maps'.length);
+    const onward = http.request(target, { method, headers }, (answer) => {
+      reply.writeHead(answer.statusCode, answer.headers);
+      answer.pipe(reply);
+    });
+    request.pipe(onward).on('error', () => reply.destroy());
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${proxy.address().port}/tools/maps`;
+  const { page, ...designer } = await Designer.open(t, { url }, 'hall');
+  t.after(() => proxy.close().closeAllConnections());
+
+  await page.locator('.swatch img[src^="data:image/png"]').first().waitFor();
+  await page.keyboard.press('2');
+  await page.mouse.click(designer.middle.x, designer.middle.y);
+  await untilText(page, '#history li:first-child', /1 tile$/m);
+  await page.keyboard.press('p');
+  await untilText(page, '#play-blits', /^[1-9]/);
+});
+
+test('the page runs under a policy that allows no inline or foreign code', async (t) => {
+  const server = await startServer([], { t });
+  await server.putZone('hall', FLOOR);
+  const { headers } = await server.get('/');
+  assert.match(headers['content-security-policy'], /^default-src 'self'(;|$)/);
+  assert.doesNotMatch(headers['content-security-policy'], /unsafe/);
+  const page = await openPage(t, `${server.url}/#zone=<i>x</i>`, { expectedErrors: [status(400)] });
+  await untilText(page, '#empty', /no zone called “<i>x<\/i>”/);
+});

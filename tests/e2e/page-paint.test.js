@@ -1,0 +1,133 @@
+// The designers' page: its tools, undo and history.
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { status } from './support/browser.js';
+import { Designer, submit, untilText, untilTiles } from './support/page.js';
+import { startServer, until } from './support/server.js';
+
+const server = await startServer();
+after(() => server.stop());
+
+async function openFloor(t, zone, options) {
+  await server.putZone(zone, { width: 40, height: 40, fill: 'floor' });
+  return Designer.open(t, server, zone, options);
+}
+
+async function revision(zone) {
+  return (await server.json(`/v1/zones/${zone}`)).revision;
+}
+
+test('a stroke in one page is one revision, and appears in another', async (t) => {
+  const painter = await openFloor(t, 'shared');
+  const watcher = await Designer.open(t, server, 'shared');
+  await watcher.seesServersPicture();
+  const before = await revision('shared');
+  const flashed = watcher.page.locator('.chunk-flash').waitFor({ state: 'attached' });
+
+  await painter.page.getByTitle('wall (code 2)').click();
+  await painter.drag([14, 15], [17, 15], [17, 17]);
+  await untilTiles(server, 'shared', [13, 15], ['122221', '111121', '111121', '111111']);
+  assert.equal(await revision('shared'), before + 1);
+  await flashed;
+  await watcher.seesServersPicture();
+  await painter.seesServersPicture();
+  await untilText(watcher.page, '#history li:first-child', /6 tiles/);
+});
+
+test('rectangle, flood fill and picker work from the keyboard', async (t) => {
+  const designer = await openFloor(t, 'tools');
+  const holds = (...rows) => untilTiles(server, 'tools', [14, 14], rows);
+  await designer.press('r', '2');
+  await designer.drag([18, 17], [14, 14]);
+  await designer.press('3');
+  await designer.drag([15, 15], [17, 16]);
+  await holds('222221', '233321', '233321', '222221');
+
+  await server.edit('tools', { x: 18, y: 17, tile: 'path' }); // touches only by a corner
+  await designer.press('f', '4');
+  await designer.drag([16, 15]);
+  await holds('222221', '244421', '244421', '222231');
+
+  await designer.press('i');
+  await designer.drag([18, 17]);
+  await untilText(designer.page, '#chosen-tile', /^path$/);
+  await designer.hover([19, 15]);
+  await designer.page.mouse.down();
+  await designer.press('Escape');
+  await designer.page.mouse.up();
+  await designer.drag([19, 14]);
+  await holds('222223', '244421', '244421', '222231');
+
+  await designer.page.keyboard.down('Space');
+  await designer.drag([16, 16], [17, 16], [18, 16]);
+  await designer.page.keyboard.up('Space');
+  await designer.page.waitForURL((url) => !url.hash.includes('x=16&'));
+  await holds('222223', '244421', '244421', '222231');
+});
+
+test("undo and redo leave other people's edits alone", async (t) => {
+  const designer = await openFloor(t, 'undo');
+  const holds = (row) => untilTiles(server, 'undo', [14, 16], [row]);
+  await server.edit('undo', { x: 15, y: 16, tile: 'path' });
+  await designer.press('2');
+
+  // An undo that overtakes its stroke waits for it.
+  const before = await revision('undo');
+  const held = new Promise((resolve) => designer.page.route('**/tiles', resolve, { times: 1 }));
+  await designer.drag([18, 16]);
+  await designer.press('Control+z');
+  await (await held).continue();
+  await until(async () => (await revision('undo')) === before + 2);
+  await holds('131111');
+
+  await designer.drag([14, 16], [18, 16]);
+  await holds('222221');
+  await server.edit('undo', [16, 19].map((x) => ({ x, y: 16, tile: 'lava' })));
+  await server.edit('undo', { x: 18, y: 16, tile: 'floor' }); // as it was, but not by an undo
+
+  await designer.press('Control+z');
+  await holds('135115');
+  await untilText(designer.page, '.notice', /Left 2 tiles alone/);
+  await server.edit('undo', { x: 14, y: 16, tile: 'water' });
+  await designer.press('Control+Shift+z');
+  await holds('425215');
+  await designer.page.locator('#redo:disabled').waitFor();
+});
+
+test('a stroke of more edits than a batch may hold is painted and undone whole', async (t) => {
+  const side = 160;
+  const checks = Array.from({ length: side ** 2 }, (_, i) => 3 + ((i + Math.floor(i / side)) % 2));
+  await server.putZone('large', { width: side, height: side, tiles: checks });
+  const designer = await Designer.open(t, server, 'large');
+  await designer.press('r', '1');
+
+  // From above the zone's top corner to below its bottom one.
+  await designer.page.goto(`${server.url}/#zone=large&x=79.5&y=79.5&zoom=-4`);
+  await untilText(designer.page, '#zoom-actual', /^6.3%$/);
+  await designer.drag([10, 10], [22, 22]);
+  await untilTiles(server, 'large', [0, 0], Array(side).fill('1'.repeat(side)));
+  await designer.press('Control+z');
+  await designer.page.locator('#undo:disabled').waitFor();
+  assert.deepEqual([...(await server.bytes('/v1/zones/large/tiles.bin'))], checks);
+});
+
+test('history pages back, and reverts only over edits that were seen', async (t) => {
+  const designer = await openFloor(t, 'past', { expectedErrors: [status(409)] });
+  const { page } = designer;
+  const first = await revision('past');
+  for (let x = 0; x < 35; x++) await server.edit('past', { x, y: 16, tile: 'water' });
+  await untilText(page, '#zone-facts', new RegExp(`revision ${first + 35}$`));
+  await page.reload();
+  await page.locator('#history-more').click();
+  await page.getByTitle(`Revert to revision ${first}`, { exact: true }).click();
+  assert.equal(await page.locator('#history li').count(), 36);
+
+  await server.edit('past', { x: 16, y: 17, tile: 'lava' });
+  await untilText(page, '#zone-facts', new RegExp(`revision ${first + 36}$`));
+  await submit(page);
+  await untilText(page, 'dialog[open] .problem', /Someone has just edited/);
+  await submit(page);
+  await untilText(page, '.notice', /36 tiles changed/);
+  await untilTiles(server, 'past', [15, 16], ['111', '111']);
+  await designer.seesServersPicture();
+});
