@@ -1,6 +1,7 @@
 #include "render/blend.h"
 
 #include <glib.h>
+#include <stdbool.h>
 #include <string.h>
 
 /* GCC builds such a function twice and picks one at start, too early for a sanitizer's runtime. */
@@ -59,25 +60,41 @@ WITH_AVX2 void blend(struct pixel *target, const struct pixel *source, int count
         draw_pixel(target + i, source[i]);
 }
 
+/* Tiled lays a sprite over white to colour it, then gives it back its alpha. */
+static inline void whiten_step(halves *pixels)
+{
+    words alpha = (words)*pixels >> ALPHA_SHIFT & 255;
+    halves factor = (halves)(alpha | alpha << 16);
+    *pixels += ~(factor | factor << 8);
+    multiply(pixels, &factor, &factor);
+}
+
 WITH_AVX2 void blend_tinted(struct pixel *target, const struct pixel *source, int count,
                             struct pixel tint)
 {
+    bool colours = tint.r != tint.a || tint.g != tint.a || tint.b != tint.a;
     uint32_t word;
     memcpy(&word, &tint, sizeof word);
     halves tints = (halves)((words){0} + word);
     halves low = tints & 255;
     halves high = tints >> 8;
-    int i = 0;
-    for (; i + BLEND_STEP <= count; i += BLEND_STEP) {
-        halves top = *(const halves *)(source + i);
+    for (int i = 0; i < count; i += BLEND_STEP) {
+        int rest = count - i;
+        halves top = {0};
+        if (rest >= BLEND_STEP)
+            top = *(const halves *)(source + i);
+        else
+            memcpy(&top, source + i, rest * sizeof *source);
+        if (colours)
+            whiten_step(&top);
         multiply(&top, &low, &high);
-        draw_step(target + i, &top);
-    }
-    for (; i < count; i++) {
-        struct pixel p = source[i];
-        struct pixel tinted = {channel_product(p.r, tint.r), channel_product(p.g, tint.g),
-                               channel_product(p.b, tint.b), channel_product(p.a, tint.a)};
-        draw_pixel(target + i, tinted);
+        if (rest >= BLEND_STEP) {
+            draw_step(target + i, &top);
+        } else {
+            struct pixel last[BLEND_STEP];
+            memcpy(last, &top, sizeof last);
+            blend(target + i, last, rest);
+        }
     }
 }
 

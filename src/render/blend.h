@@ -9,7 +9,8 @@ enum { BLEND_STEP = 8 };
 
 /* Draws `source` over `target`. */
 void blend(struct pixel *target, const struct pixel *source, int count);
-/* The same, with each channel of `source` first multiplied by the tint's. */
+/* The same, with each channel of `source` first multiplied by the tint's. A tint that is more
+ * than an opacity also pales translucent pixels, as it does in Tiled. */
 void blend_tinted(struct pixel *target, const struct pixel *source, int count, struct pixel tint);
 /* Copies the indices that are not 0, in a rectangle. */
 void blend_indices(uint8_t *target, size_t target_stride, const uint8_t *source,

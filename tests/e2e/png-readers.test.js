@@ -69,7 +69,7 @@ test('pngcheck and Chromium read random chunks, views, previews and map tiles', 
   const below = seeded(1);
   const server = await startServer([], { t });
   await putRandomZones(server, below);
-  const page = await openPage(t, `${server.url}/openapi.json`);
+  const page = await openPage(t, `${server.url}/healthz`, { expectedErrors: [/favicon/] });
 
   const files = {};
   for (const target of ['indexed', 'rgba'].flatMap((zone) => randomTargets(zone, below))) {

@@ -109,6 +109,7 @@ struct zone *random_painted_scene(GRand *random, int width, int height, int chun
     }
     props_release(props);
     zone->layers[1].offset = (struct scene_pos){13, -27};
+    zone->layers[2].tint = (struct pixel){150, 150, 150, 150};
     zone->layers[3].tint = (struct pixel){180, 90, 40, 200};
     zone->layers[4].visible = false;
     zone_index_chunks(zone, chunk_size);

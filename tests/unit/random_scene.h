@@ -13,7 +13,7 @@ struct zone *filled_scene(int width, int height, uint32_t cell, int chunk_size);
 /* Any of the default biome's tiles anywhere. */
 struct zone *random_scene(GRand *random, int width, int height, int chunk_size);
 /* Like an imported map: large, translucent and many-coloured sprites, on five layers. Layer 1 is
- * offset, 2 holds props, 3 is tinted and 4 is hidden. */
+ * offset, 2 holds faded props, 3 is tinted and 4 is hidden. */
 struct zone *random_painted_scene(GRand *random, int width, int height, int chunk_size);
 
 /* Both give a changed copy, and append the dirty chunks to `dirty`, which may be NULL. */

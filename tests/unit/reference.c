@@ -10,6 +10,14 @@ static int scaled(int channel, int factor)
     return (channel * factor + 127) / 255;
 }
 
+/* What Tiled does to a pixel before it colours it. */
+static struct pixel over_white(struct pixel p)
+{
+    int white = 255 - p.a;
+    return (struct pixel){scaled(p.r + white, p.a), scaled(p.g + white, p.a),
+                          scaled(p.b + white, p.a), p.a};
+}
+
 struct drawing {
     struct image *image;
     struct scene_rect rect;
@@ -28,6 +36,8 @@ static void draw_sprite(const struct drawing *drawing, const struct sprite *spri
             struct pixel from = sprite->pixels[(py - top) * sprite->rect.width + px - left];
             if (from.a == 0)
                 continue;
+            if (tint.r != tint.a || tint.g != tint.a || tint.b != tint.a)
+                from = over_white(from);
             struct pixel *to = &drawing->image->pixels[py * drawing->rect.width + px];
             int rest = 255 - scaled(from.a, tint.a);
             *to = (struct pixel){scaled(from.r, tint.r) + scaled(to->r, rest),
