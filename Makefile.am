@@ -51,4 +51,5 @@ include src/http/local.mk
 include src/cli/local.mk
 include src/web/client.mk
 include src/web/page.mk
+include src/web/openapi.mk
 include systemd/install.mk
