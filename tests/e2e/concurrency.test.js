@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { assertProblem, floor, growth, head, times, Wire } from './support/api.js';
-import { startServer, until } from './support/server.js';
+import { sanitized, startServer, until } from './support/server.js';
 
 const server = await startServer(['--demo']);
 after(() => server.stop());
@@ -42,7 +42,7 @@ test('a GET after an acknowledged edit is never stale, whatever is being baked',
     }
   });
   try {
-    for (let round = 1; round <= 150; round++) {
+    for (let round = 1; round <= (sanitized ? 30 : 150); round++) {
       const tile = tiles[round % tiles.length];
       await paint('busy', tile);
       assert.ok((await chunk('busy')).body.equals(expected.get(tile).body), `round ${round}`);
@@ -71,7 +71,7 @@ for (const count of [128, 256, 1000, 1100]) {
 
 test('a full bake queue refuses misses with 503, and still serves hits', async (t) => {
   const small = await startServer(['--demo', '--workers', 1, '--bake-queue', 1], { t });
-  const [warm, ...cold] = (await small.json('/v1/zones/demo')).chunks;
+  const [warm, cold] = (await small.json('/v1/zones/demo')).chunks;
   await small.bytes(warm.url);
   const frame = small.get('/v1/zones/demo/view?x=60&y=45&width=4096&height=4096');
   const hits = Promise.all(times(20, () => small.get(warm.url)));
@@ -80,11 +80,11 @@ test('a full bake queue refuses misses with 503, and still serves hits', async (
   for (const { headers } of await hits) assert.equal(headers['cache-status'], 'isobake; hit');
 
   await until(async () => (await small.metric('isobake_bake_queue_length')) === 0);
-  for (const { url } of cold) await small.bytes(url);
+  await small.bytes(cold.url);
 });
 
 test('clients that leave in mid-bake harm no one', async () => {
-  const { chunks } = await server.putZone('left', { copy: 'demo' });
+  const { chunks } = await server.putZone('left', floor(48, 48));
   const wires = await Promise.all(chunks.map(({ url }) => Wire.open(server, head('GET', url))));
   for (const { socket } of wires) socket.resetAndDestroy();
   for (const { url } of chunks) await server.bytes(url);

@@ -68,12 +68,12 @@ test('an upload has 4096 files', async () => {
 });
 
 test('past the memory for zones a write gets 507, until there is room', async (t) => {
-  const small = await startServer(['--zone-memory', '6M'], { t });
-  await small.putZone('a', floor(1024, 1024));
-  assertProblem(await small.put('/v1/zones/b', floor(1024, 1024)), 507, /zone-memory.*6291456/);
-  await small.putZone('a', { width: 1024, height: 1024, fill: 'lava' });
+  const small = await startServer(['--zone-memory', '1536K'], { t });
+  await small.putZone('a', floor(512, 512));
+  assertProblem(await small.put('/v1/zones/b', floor(512, 512)), 507, /zone-memory.*1572864/);
+  await small.putZone('a', { width: 512, height: 512, fill: 'lava' });
   await small.delete('/v1/zones/a');
-  await small.putZone('b', floor(1024, 1024));
+  await small.putZone('b', floor(512, 512));
 });
 
 test('past the memory for bodies an upload gets 503, until there is room', async (t) => {

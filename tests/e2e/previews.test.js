@@ -1,7 +1,7 @@
 // Pictures over HTTP: view.png, preview.png and the zoom tiles.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { assertProblem, floor, growth, times } from './support/api.js';
+import { assertProblem, floor, growth, head, times, Wire } from './support/api.js';
 import { decodePng, seeded, startServer } from './support/server.js';
 
 const server = await startServer(['--demo']);
@@ -153,13 +153,12 @@ test('pictures share the byte limit without flushing chunks', async (t) => {
   assert.equal((await own.json(frame)).baked, 0);
 });
 
-test('a chunk is baked while pictures queue', async (t) => {
-  const own = await startServer(['--demo', '--workers', 1], { t });
-  let drawn = 0;
-  const draw = (i) => own.bytes(`/v1/zones/demo/preview.png?width=${600 + i}`).then(() => drawn++);
-  const pictures = times(8, draw);
-  await Promise.race(pictures);
-  await own.bytes('/v1/zones/demo/chunks/0/0.png');
-  assert.ok(drawn < 8, 'the chunk waited for every picture');
-  await Promise.all(pictures);
+test('a chunk does not queue behind pictures', async (t) => {
+  const own = await startServer(['--demo', '--workers', 1, '--access-log'], { t });
+  const tails = [...times(8, (i) => `preview.png?width=${400 + i}`), 'chunks/0/0.png'];
+  const wires = await Promise.all(tails.map(() => Wire.open(own)));
+  wires.forEach(({ socket }, i) => socket.write(head('GET', `/v1/zones/demo/${tails[i]}`)));
+  await own.command.printed(/(\.png[^]*?){9}/);
+  assert.ok(own.log.indexOf('chunks/') < own.log.lastIndexOf('preview.png'), own.log);
+  for (const wire of wires) await wire.received(/IEND/);
 });

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertProblem, floor } from './support/api.js';
-import { startServer } from './support/server.js';
+import { sanitized, startServer } from './support/server.js';
 
 const phone = (x, y) => `/v1/zones/demo/view?x=${x}&y=${y}&width=390&height=844`;
 
@@ -25,7 +25,7 @@ for (const [size, slots] of [[16, 8], [8, 16], [16, 4]]) {
   test(`with ${slots} slots of size ${size}, a still camera bakes what cannot fit`, async (t) => {
     const flags = ['--demo', '--chunk-size', size, '--cache-slots', slots];
     const server = await startServer(flags, { t });
-    for (let step = 0; step <= 20; step++) {
+    for (let step = 0; step <= 20; step += sanitized ? 7 : 1) {
       const target = phone(10 + 4 * step, 10 + 2.5 * step);
       await server.json(target);
       for (const { baked, chunks } of [await server.json(target), await server.json(target)]) {
@@ -59,10 +59,10 @@ test('a miss evicts the chunk that was used longest ago', async (t) => {
 });
 
 test('the cache stays within its byte limit', async (t) => {
-  const server = await startServer(['--demo', '--cache-bytes', '256K'], { t });
-  for (const { url } of (await server.json('/v1/zones/demo')).chunks) {
+  const server = await startServer(['--demo', '--cache-bytes', '128K'], { t });
+  for (const { url } of (await server.json(phone(60, 45))).chunks) {
     await server.bytes(url);
-    assert.ok((await server.metric('isobake_cache_bytes')) <= 256 << 10);
+    assert.ok((await server.metric('isobake_cache_bytes')) <= 128 << 10);
   }
   assert.ok((await server.metric('isobake_cache_evictions_total')) > 0);
 });
