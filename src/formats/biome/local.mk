@@ -13,6 +13,7 @@ libisobake_a_SOURCES += \
 	src/formats/biome/tile_sprite.c \
 	src/formats/biome/tile_sprite.h \
 	src/world/demo.c \
+	src/world/demo.h \
 	src/world/noise.c \
 	src/world/noise.h
 
