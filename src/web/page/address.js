@@ -4,6 +4,8 @@ import { centre, lookAt, map, showWholeZone } from './viewer.js';
 
 // Zoomed out, the middle of a view may well lie outside the zone, but not further than this.
 const FARTHEST_TILE = 100_000;
+// Browsers limit how often the address may change, and a held arrow key would pass that.
+const SETTLE_MS = 150;
 
 let restoring = false;
 
@@ -29,7 +31,7 @@ function restoreView() {
 }
 
 function record() {
-  if (!zone.value || restoring) return;
+  if (!zone.value || restoring || fields().get('zone') !== zone.value.name) return;
   const { x, y } = centre();
   const parts = [zoneAddress(zone.value.name), `x=${+x.toFixed(3)}`, `y=${+y.toFixed(3)}`];
   parts.push(`zoom=${+map.getZoom().toFixed(2)}`);
@@ -58,7 +60,11 @@ export function startAddress() {
   zones.watch((list) => {
     if (!wanted.value && list?.length) location.replace(zoneAddress(list[0].name));
   });
-  map.on('moveend', record);
+  let timer = 0;
+  map.on('moveend', () => {
+    clearTimeout(timer);
+    timer = setTimeout(record, SETTLE_MS);
+  });
   shownLayers.watch(record);
   chunkGrid.watch(record);
   follow();
