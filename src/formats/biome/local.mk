@@ -18,3 +18,7 @@ libisobake_a_SOURCES += \
 	src/world/noise.h
 
 EMBEDDED += conf/biomes/desert.json conf/biomes/dungeon.json conf/biomes/forest.json
+
+check_PROGRAMS += tests/unit/biome_test tests/unit/built_in_art_test
+tests_unit_biome_test_LDADD = $(TEST_LIBS)
+tests_unit_built_in_art_test_LDADD = $(TEST_LIBS)

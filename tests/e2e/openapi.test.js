@@ -1,0 +1,188 @@
+// Holds real requests and replies to /openapi.json. tests/unit/openapi_test.c holds the router to it.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { after, test } from 'node:test';
+import Ajv from 'ajv/dist/2020.js';
+import { floor, typed } from './support/api.js';
+import { root, startServer } from './support/server.js';
+
+const server = await startServer();
+after(() => server.stop());
+
+const api = await server.json('/openapi.json');
+const operations = Object.entries(api.paths).flatMap(([pattern, { parameters = [], ...methods }]) =>
+  Object.entries(methods).map(([method, operation]) => ({
+    ...operation,
+    route: `${method.toUpperCase()} ${pattern}`,
+    parameters: [...parameters, ...(operation.parameters ?? [])].map(resolved),
+  })),
+);
+
+function resolved(value) {
+  if (!value.$ref) return value;
+  return value.$ref.split('/').slice(1).reduce((parent, key) => parent[key], api);
+}
+
+/** A schema with its references written out, and closed, so that an undescribed field fails. */
+function closed(schema, isPart = false) {
+  if (Array.isArray(schema)) return schema.map((item) => closed(item, isPart));
+  if (typeof schema !== 'object') return schema;
+  const { $ref, ...own } = schema;
+  const entries = Object.entries(own).map(([key, value]) => [key, closed(value, key === 'allOf')]);
+  const result = Object.fromEntries(entries);
+  if ($ref) result.allOf = [closed(resolved(schema), true)];
+  return isPart || !(result.allOf || result.properties)
+    ? result
+    : { ...result, unevaluatedProperties: false };
+}
+
+const ajv = new Ajv({ strictTypes: false, formats: { 'date-time': /^\d{4}-\d\d-\d\dT[\d:.]+Z$/ } });
+const coercing = new Ajv({ coerceTypes: true });
+
+function assertFits(schema, value, what, validator = ajv) {
+  const validate = validator.compile(closed(schema));
+  assert.ok(validate(value), `${what}: ${validator.errorsText(validate.errors)}`);
+}
+
+const unseen = new Set(
+  operations.flatMap(({ route, responses }) =>
+    Object.keys(responses).filter((key) => key !== 'default').map((key) => `${route} ${key}`),
+  ),
+);
+
+const ZONE = '/v1/zones/{zone}';
+
+/** Calls an operation with those parameters, and checks both the request and the reply. */
+async function call(route, values = {}, { body, status = 200, headers = {} } = {}) {
+  const operation = operations.find((each) => each.route === route.replace('Z', ZONE));
+  const [method, pattern] = operation.route.split(' ');
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(values)) {
+    const parameter = operation.parameters.find((each) => each.name === name);
+    assertFits(parameter.schema, value, `${route}: ${name}`);
+    if (parameter.in === 'query') query.set(name, value);
+    if (parameter.in === 'header') headers[name] = value;
+  }
+  if (body && status < 400) {
+    const { schema } = operation.requestBody.content[headers['content-type'] ?? 'application/json'];
+    if (schema) assertFits(schema, body, `the body of ${route}`);
+  }
+  const target = pattern.replace(/{(\w+)}/g, (_, name) => values[name] ?? 'z');
+  const reply = await server.request(method, `${target}?${query}`, { body, headers });
+  assert.equal(reply.status, status, `${route}: ${reply.text.slice(0, 300)}`);
+  unseen.delete(`${operation.route} ${status}`);
+
+  const response = resolved(operation.responses[status] ?? operation.responses.default);
+  for (const [name, header] of Object.entries(response.headers ?? {})) {
+    assert.ok(name.toLowerCase() in reply.headers, `${route} lacks ${name}`);
+    assertFits(resolved(header).schema, reply.headers[name.toLowerCase()], name, coercing);
+  }
+  const type = reply.headers['content-type']?.split(';')[0];
+  const media = response.content?.[type] ?? response.content?.['*/*'];
+  assert.ok(response.content ? media : reply.body.length === 0, `${route} gave ${type}`);
+  if (media?.schema) assertFits(media.schema, reply.json, `the reply to ${route}`);
+
+  if (status === 200 && operation.responses[304]) {
+    await call(route, values, { status: 304, headers: { 'if-none-match': reply.headers.etag } });
+  }
+  return reply.json;
+}
+
+test('zones', async () => {
+  await call('PUT Z', { 'If-None-Match': '*' }, { body: floor(2, 2), status: 201 });
+  await call('PUT Z', { 'If-None-Match': '*' }, { body: floor(2, 2), status: 412 });
+  await call('PUT Z', { width: 2, height: 1 }, { body: '\x01\x02', ...typed('application/octet-stream') });
+  await call('PUT Z', { biome: 'forest' }, { body: '1,wall', ...typed('text/csv') });
+  await call('PUT Z', {}, { body: { fill: 1, tiles: [['wall', null], [4, 5]] } });
+  await call('PUT Z', { zone: 'twin' }, { body: { copy: 'z' }, status: 201 });
+  await call('PUT Z', { zone: 'twin' }, {
+    body: '<map orientation="isometric" width="1" height="1" tilewidth="64" tileheight="32">' +
+      '<layer name="a" width="1" height="1"><data encoding="csv">0</data></layer></map>',
+    ...typed('application/xml'),
+  });
+  assert.equal((await call('GET Z', { zone: 'twin' })).biome, null);
+  await call('GET /v1/zones');
+  await call('DELETE Z', { zone: 'twin' }, { status: 204 });
+  await call('GET Z', { zone: 'twin' }, { status: 404 });
+  for (const form of ['bin', 'json', 'csv']) {
+    await call(`GET Z/tiles.${form}`, { layer: 'ground', region: '0,0,1,2' });
+  }
+  await call('GET Z/export.zip');
+});
+
+test('chunks and pictures', async () => {
+  const [{ cx, cy, version }] = (await call('GET Z')).chunks;
+  const camera = { x: 0.5, y: 0, width: 100, height: 50 };
+  const style = { layers: 'ground', grid: 1 };
+  await call('GET Z/chunks/{cx}/{cy}.png', { cx, cy, v: version });
+  await call('GET Z/view', camera);
+  await call('POST Z/dirty', {}, { body: { x: 0, y: 0 } });
+  await call('GET Z/view.png', { ...camera, ...style });
+  await call('GET Z/preview.png', { scale: 0.5, region: '0,0,1,1', ...style });
+  await call('GET Z/preview.png', { width: 30 });
+  await call('GET Z/map/{z}/{x}/{y}.png', { z: 0, x: 0, y: 0, ...style });
+});
+
+test('edits, events and history', async () => {
+  const events = await server.events('z');
+  const edit = { x: 0, y: 0, w: 2, h: 2, tile: 'door', layer: 0, if_tile: 2 };
+  const { revision } = await call('POST Z/tiles', {}, { body: { edits: [edit] } });
+  await call('POST Z/tiles', {}, { body: { ...edit, if_revision: revision } });
+  await call('POST Z/tiles', {}, { body: { ...edit, if_revision: 1 }, status: 409 });
+  await call('POST Z/tiles', {}, { body: { ...edit, x: 9 }, status: 422 });
+  await call('POST Z/revert', {}, { body: { revision: 1, if_revision: 1 }, status: 409 });
+  await call('POST Z/revert', {}, { body: { revision: 1, if_revision: revision } });
+  await call('PUT Z', {}, { body: floor(3, 3) });
+  await call('GET Z/history');
+  await call('GET Z/history', { limit: 1, before: 3 });
+
+  assert.equal(events.headers['content-type'], 'text/event-stream');
+  for (const kind of ['edit', 'edit', 'reset']) {
+    const { event, data } = await events.next();
+    assert.equal(event, kind);
+    assertFits(api.components.schemas.Event, data, kind);
+  }
+  events.close();
+  unseen.delete(`GET ${ZONE}/events 200`);
+});
+
+test('art', async () => {
+  await call('GET Z/palette');
+  await call('GET Z/palette/{code}.png', { code: 2 });
+  for (const { name } of (await call('GET /v1/biomes')).biomes) {
+    const body = await call('GET /v1/biomes/{name}', { name });
+    await call('PUT /v1/biomes/{name}', { name: 'twin' }, { body, status: name === 'desert' ? 201 : 200 });
+  }
+  const body = { tiles: [{ code: 0, name: 'void' }] };
+  await call('PUT /v1/biomes/{name}', { name: 'dungeon' }, { body, status: 409 });
+});
+
+test('the daemon and its files', async () => {
+  const paths = ['v1/access', 'v1/stats', 'metrics', 'healthz', 'readyz', 'openapi.json'];
+  for (const name of [...paths, '', 'client.js', 'client.mjs']) await call(`GET /${name}`);
+  await call('GET /page/{file}', { file: 'leaflet.css' });
+});
+
+test('the tests above saw every described reply that a healthy daemon gives', () => {
+  assert.deepEqual([...unseen], ['GET /readyz 503']);
+});
+
+test('shapes and patterns are those that the daemon and docs/biomes.md list', async () => {
+  const manual = fs.readFileSync(path.join(root, 'docs/biomes.md'), 'utf8');
+  for (const field of ['shape', 'pattern']) {
+    const tile = { code: 1, name: 'a', colours: { main: '#fff' }, [field]: '?' };
+    const { json } = await server.put('/v1/biomes/a', { tiles: [tile] });
+    const known = json.detail.split('one of ')[1].split(', ');
+    assert.deepEqual(api.components.schemas.BiomeTile.properties[field].enum, known);
+    const [row] = manual.match(new RegExp(`^\\| \`${field}\` .*`, 'm'));
+    assert.deepEqual(row.match(/(?<=`)\w+(?=`)/g).slice(1), known);
+  }
+});
+
+test('the table in docs/api.md has the same routes', () => {
+  const manual = fs.readFileSync(path.join(root, 'docs/api.md'), 'utf8');
+  const [table] = manual.match(/^\| route [^]*?\n\n/m);
+  const listed = table.match(/(?<=`)[A-Z]+ [^`]+/g).map((route) => route.replace('Z', ZONE));
+  assert.deepEqual(listed.sort(), operations.map(({ route }) => route).sort());
+});
