@@ -1,5 +1,7 @@
 #include "service/change.h"
 
+#include <string.h>
+
 #include "service/chunk_list.h"
 #include "service/images.h"
 #include "world/chunks.h"
@@ -17,6 +19,13 @@ static void find_dirty(struct zone *after, const struct zone *before, bool is_ed
         zone_compare_chunks(after, before, dirty);
 }
 
+static bool same_extent(const struct zone *a, const struct zone *b)
+{
+    struct bounds first = zone_extent(a);
+    struct bounds second = zone_extent(b);
+    return memcmp(&first, &second, sizeof first) == 0;
+}
+
 struct change *change_new(const struct service *service, const char *name, int64_t revision,
                           const struct zone *before, struct zone *after, bool is_edit)
 {
@@ -27,6 +36,8 @@ struct change *change_new(const struct service *service, const char *name, int64
         g_strlcpy(after->name, name, sizeof after->name);
         after->revision = revision;
         find_dirty(after, before, is_edit, service->options.chunk_size, change->dirty);
+        /* Clients cull by the extent, which a new biome may move, and only a manifest tells it. */
+        change->is_edit = is_edit && same_extent(before, after);
     }
     return change;
 }

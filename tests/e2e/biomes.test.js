@@ -77,6 +77,17 @@ test('a changed sprite dirties just the chunks that it reaches', async () => {
   assert.equal((await server.json('/v1/zones/towered')).revision, data.revision);
 });
 
+test('art that reaches further or less far sends subscribers back to the manifest', async () => {
+  await server.put('/v1/biomes/growing', ...form(files(RED)));
+  await putTowerZone(server, 'growing', 'growing');
+  const events = await server.events('growing');
+  for (const height of [1000, 10]) {
+    await server.put('/v1/biomes/growing', ...form({ ...files(RED), 'art/tower.png': box(20, height, RED) }));
+    assert.equal((await events.next()).event, 'reset');
+  }
+  events.close();
+});
+
 test('a refused biome is explained and changes nothing', async () => {
   await server.put('/v1/biomes/kept', ...form(files(RED)));
   const zone = await putTowerZone(server, 'kept', 'kept');
