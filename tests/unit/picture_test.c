@@ -18,7 +18,7 @@ static struct image *drawn(const struct zone *zone, struct picture picture, int 
 static struct picture preview(const struct zone *zone, struct preview_options options)
 {
     struct error err;
-    struct picture picture;
+    struct picture picture = {0};
     options.layers = options.layers ? options.layers : zone_visible_layers(zone);
     options.max_pixels = MAX_PICTURE_PIXELS;
     ck_assert_msg(picture_of_preview(zone, &options, &picture, &err), "%s", err.message);
@@ -28,7 +28,7 @@ static struct picture preview(const struct zone *zone, struct preview_options op
 static struct picture map_tile(const struct zone *zone, int zoom, int x, int y)
 {
     struct error err;
-    struct picture picture;
+    struct picture picture = {0};
     ck_assert_msg(picture_of_map_tile(zone, zoom, x, y, &picture, &err), "%s", err.message);
     return picture;
 }

@@ -62,7 +62,7 @@ START_TEST(libpng_reads_back_any_pixels_in_any_bands)
             palette[i] = (struct pixel){i, 255 - i, i * 7, 255};
         int count = header.width * header.height;
         int depth = header.palette ? 1 : 4;
-        g_autofree uint8_t *rows = g_malloc((size_t)count * depth);
+        g_autofree uint8_t *rows = g_malloc0((size_t)count * depth);
         fill(random, rows, count * depth, header.palette ? header.colours : 256, 1 + _i);
         g_autoptr(GByteArray) file = written(random, &header, rows, (size_t)header.width * depth);
 
