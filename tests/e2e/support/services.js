@@ -57,11 +57,13 @@ export class Postgres extends Service {
   #folder = scratch();
   #databases = 0;
 
-  /** Starts it, or starts it again on the same port and data. */
-  async start() {
+  /**
+   * Starts it, or starts it again on the same port and data. What a killed server has written
+   * outlives it without fsync, which would only slow a test.
+   */
+  async start({ fsync = false } = {}) {
     this.port ??= await freePort();
-    // What a killed server has written outlives it without fsync, which only costs time here.
-    const options = ['-c', 'listen_addresses=127.0.0.1', '-c', 'fsync=off'];
+    const options = ['-c', 'listen_addresses=127.0.0.1', '-c', `fsync=${fsync}`];
     const command = [path.join(root, 'tests/postgres.sh'), this.#folder, this.port, ...options];
     this.log = '';
     return this.launch(command, () => this.log.includes('ready to accept connections'));
