@@ -34,5 +34,5 @@ tests_unit_png_writer_test_LDADD = $(TEST_LIBS)
 libisobake_a_SOURCES += src/cli/render.c
 
 # Built by ./dev bench.
-EXTRA_PROGRAMS = tests/bench/bake_bench
+EXTRA_PROGRAMS += tests/bench/bake_bench
 EXTRA_DIST += tests/bench
