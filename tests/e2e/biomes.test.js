@@ -20,8 +20,9 @@ function box(width, height, colour) {
   return PNG.sync.write({ width, height, data });
 }
 
-function files(colour) {
-  return { 'ice.json': JSON.stringify({ tiles: [SNOW, TOWER] }), 'art/tower.png': box(20, 300, colour) };
+function files(colour, height = 300) {
+  const biome = JSON.stringify({ tiles: [SNOW, TOWER] });
+  return { 'ice.json': biome, 'art/tower.png': box(20, height, colour) };
 }
 
 /** Three chunks in a row, with a tower in the last that rises into the apron above it. */
@@ -33,7 +34,8 @@ async function putTowerZone(daemon, name, biome) {
 
 /** The pixel so far from the centre of the tower's tile. */
 async function nearTower(daemon, zone, dx, dy) {
-  const { width, data } = await daemon.png(`/v1/zones/${zone}/view.png?x=44&y=2&width=100&height=600`);
+  const view = `/v1/zones/${zone}/view.png?x=44&y=2&width=100&height=600`;
+  const { width, data } = await daemon.png(view);
   const at = ((300 + dy) * width + 50 + dx) * 4;
   return [...data.subarray(at, at + 4)];
 }
@@ -82,7 +84,7 @@ test('art that reaches further or less far sends subscribers back to the manifes
   await putTowerZone(server, 'growing', 'growing');
   const events = await server.events('growing');
   for (const height of [1000, 10]) {
-    await server.put('/v1/biomes/growing', ...form({ ...files(RED), 'art/tower.png': box(20, height, RED) }));
+    await server.put('/v1/biomes/growing', ...form(files(RED, height)));
     assert.equal((await events.next()).event, 'reset');
   }
   events.close();

@@ -1,4 +1,4 @@
-// Holds real requests and replies to /openapi.json. tests/unit/openapi_test.c holds the router to it.
+// Holds real requests and replies to /openapi.json; openapi_test.c holds the router to it.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -92,7 +92,8 @@ async function call(route, values = {}, { body, status = 200, headers = {} } = {
 test('zones', async () => {
   await call('PUT Z', { 'If-None-Match': '*' }, { body: floor(2, 2), status: 201 });
   await call('PUT Z', { 'If-None-Match': '*' }, { body: floor(2, 2), status: 412 });
-  await call('PUT Z', { width: 2, height: 1 }, { body: '\x01\x02', ...typed('application/octet-stream') });
+  const raw = { body: '\x01\x02', ...typed('application/octet-stream') };
+  await call('PUT Z', { width: 2, height: 1 }, raw);
   await call('PUT Z', { biome: 'forest' }, { body: '1,wall', ...typed('text/csv') });
   await call('PUT Z', {}, { body: { fill: 1, tiles: [['wall', null], [4, 5]] } });
   await call('PUT Z', { zone: 'twin' }, { body: { copy: 'z' }, status: 201 });
@@ -152,7 +153,9 @@ test('art', async () => {
   await call('GET Z/palette/{code}.png', { code: 2 });
   for (const { name } of (await call('GET /v1/biomes')).biomes) {
     const body = await call('GET /v1/biomes/{name}', { name });
-    await call('PUT /v1/biomes/{name}', { name: 'twin' }, { body, status: name === 'desert' ? 201 : 200 });
+    for (const status of [201, 200]) {
+      await call('PUT /v1/biomes/{name}', { name: `${name}2` }, { body, status });
+    }
   }
   const body = { tiles: [{ code: 0, name: 'void' }] };
   await call('PUT /v1/biomes/{name}', { name: 'dungeon' }, { body, status: 409 });

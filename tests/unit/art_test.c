@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "runner.h"
+#include "shape_checks.h"
 #include "world/art.h"
 #include "world/limits.h"
 
@@ -122,9 +123,7 @@ END_TEST
 START_TEST(reach_holds_the_flat_tile_and_every_sprite)
 {
     define(1, NULL, stripe(0, 50, 255));
-    struct scene_rect reach = bounds_rect(art_reach(art));
-    const struct scene_rect expected = {-32, -100, 82, 116};
-    ck_assert_mem_eq(&reach, &expected, sizeof reach);
+    assert_rect(bounds_rect(art_reach(art)), -32, -100, 82, 116);
 }
 END_TEST
 

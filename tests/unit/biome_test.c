@@ -6,6 +6,7 @@
 #include "formats/json.h"
 #include "formats/png/png_image.h"
 #include "runner.h"
+#include "shape_checks.h"
 
 #define GREY "'colours': {'main': '#808080'}"
 
@@ -58,20 +59,9 @@ static const struct sprite *sprite_of(uint32_t code)
     return art_sprite(biome->art, code);
 }
 
-static struct pixel pixel_at(uint32_t code, int x, int y)
-{
-    const struct sprite *sprite = sprite_of(code);
-    return sprite->pixels[(y - sprite->rect.top) * sprite->rect.width + x - sprite->rect.left];
-}
-
-static void assert_place(uint32_t code, struct scene_rect expected)
-{
-    ck_assert_mem_eq(&sprite_of(code)->rect, &expected, sizeof expected);
-}
-
 static void assert_pixel(uint32_t code, int x, int y, struct pixel expected)
 {
-    struct pixel found = pixel_at(code, x, y);
+    struct pixel found = pixel_at(sprite_of(code), x, y);
     ck_assert_mem_eq(&found, &expected, sizeof expected);
 }
 
@@ -79,11 +69,11 @@ START_TEST(block_has_its_main_colour_on_top_and_shaded_sides)
 {
     read_tiles("{'code': 255, 'name': 'slab', 'elevation': 20,"
                " 'colours': {'main': '#102030', 'side': '#c00000'}}");
-    assert_place(255, (struct scene_rect){-31, -36, 62, 52});
+    assert_rect(sprite_of(255)->rect, -31, -36, 62, 52);
     assert_pixel(255, 0, -20, (struct pixel){0x10, 0x20, 0x30, 255});
-    ck_assert_int_lt(pixel_at(255, -10, 5).r, 0xc0);
-    ck_assert_int_lt(pixel_at(255, 10, 5).r, pixel_at(255, -10, 5).r);
-    ck_assert_int_eq(pixel_at(255, 10, 5).g, 0);
+    ck_assert_int_lt(pixel_at(sprite_of(255), -10, 5).r, 0xc0);
+    ck_assert_int_lt(pixel_at(sprite_of(255), 10, 5).r, pixel_at(sprite_of(255), -10, 5).r);
+    ck_assert_int_eq(pixel_at(sprite_of(255), 10, 5).g, 0);
 }
 END_TEST
 
@@ -119,9 +109,7 @@ START_TEST(every_shape_and_pattern_stays_opaque_and_on_its_tile_at_any_height)
     read_tiles(tiles->str);
     for (uint32_t code = 2; code < end; code++)
         ck_assert(!sprite_of(code)->blends);
-    struct scene_rect reach = bounds_rect(art_reach(biome->art));
-    const struct scene_rect expected = {-32, -16 - elevation, 64, 32 + elevation};
-    ck_assert_mem_eq(&reach, &expected, sizeof reach);
+    assert_rect(bounds_rect(art_reach(biome->art)), -32, -16 - elevation, 64, 32 + elevation);
 }
 END_TEST
 
@@ -133,9 +121,9 @@ START_TEST(sprite_stands_on_the_bottom_corner_of_its_tile)
         "{'code': 2, 'name': 'rest', 'sprite': 'art\\\\sheet.PNG', 'region': {'x': 90}},"
         "{'code': 3, 'name': 'part', 'sprite': './Art/Sheet.png', 'offset': {'x': 5, 'y': -9},"
         " 'region': {'x': 10, 'y': 20, 'width': 30, 'height': 40}}");
-    assert_place(1, (struct scene_rect){-50, -64, 100, 80});
-    assert_place(2, (struct scene_rect){-5, -64, 10, 80});
-    assert_place(3, (struct scene_rect){-10, -33, 30, 40});
+    assert_rect(sprite_of(1)->rect, -50, -64, 100, 80);
+    assert_rect(sprite_of(2)->rect, -5, -64, 10, 80);
+    assert_rect(sprite_of(3)->rect, -10, -33, 30, 40);
     assert_pixel(2, -5, -64, (struct pixel){90, 0, 0, 255});
     assert_pixel(3, 19, 6, (struct pixel){39, 59, 0, 255});
 }

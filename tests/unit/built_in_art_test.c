@@ -4,6 +4,7 @@
 #include "formats/biome/biome_file.h"
 #include "render/bake.h"
 #include "runner.h"
+#include "shape_checks.h"
 #include "world/chunks.h"
 #include "world/demo.h"
 #include "world/edit.h"
@@ -28,14 +29,6 @@ static void tear_down(void)
 static const struct art *art_at(int index)
 {
     return ((const struct biome *)biomes->pdata[index])->art;
-}
-
-static struct pixel pixel_at(const struct sprite *sprite, int x, int y)
-{
-    struct scene_rect rect = sprite->rect;
-    if (x < rect.left || y < rect.top || x >= rect.left + rect.width || y >= rect.top + rect.height)
-        return (struct pixel){0};
-    return sprite->pixels[(y - rect.top) * rect.width + x - rect.left];
 }
 
 START_TEST(biomes_share_the_games_codes)

@@ -88,9 +88,9 @@ START_TEST(apron_is_listed_only_while_a_sprite_reaches_it)
     dirtied_by(0, 5, 0, 0);
     ck_assert_str_eq(listed(), "(0 0)(1 0)");
 
-    const struct chunk_range expected = {{-1, -1}, {2, 1}};
     struct chunk_range range = zone_chunk_range(zone);
-    ck_assert_mem_eq(&range, &expected, sizeof range);
+    ck_assert(range.first.cx == -1 && range.first.cy == -1);
+    ck_assert(range.last.cx == 2 && range.last.cy == 1);
     ck_assert(hash_equal(version_at(0, 0), zone_empty_version(zone)));
     ck_assert(hash_equal(version_at(-5, 900), zone_empty_version(zone)));
 }

@@ -1,4 +1,6 @@
 # Tests of the modules that src/core.mk lists.
+libtest_a_SOURCES += tests/unit/shape_checks.h
+
 check_PROGRAMS += tests/unit/art_test
 tests_unit_art_test_LDADD = $(TEST_LIBS)
 check_PROGRAMS += tests/unit/cache_test

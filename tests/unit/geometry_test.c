@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runner.h"
+#include "shape_checks.h"
 #include "world/geometry.h"
 
 static bool in_diamond(struct scene_rect image, int x, int y)
@@ -16,13 +17,6 @@ static struct bounds pixel_bounds(int x, int y)
 {
     return bounds_of_rect((struct scene_rect){x, y, 1, 1});
 }
-
-#define assert_rect(actual, ...)                         \
-    do {                                                 \
-        struct scene_rect found = actual;                \
-        struct scene_rect wanted = {__VA_ARGS__};        \
-        ck_assert_mem_eq(&found, &wanted, sizeof found); \
-    } while (0)
 
 START_TEST(division_rounds_the_same_way_below_zero)
 {

@@ -1,6 +1,7 @@
 #include <glib.h>
 
 #include "runner.h"
+#include "shape_checks.h"
 #include "world/sprite.h"
 
 /* Rows end with '|'. A '#' is opaque, a '+' half so, and anything else clear. */
@@ -23,14 +24,6 @@ static struct hash hash_and_free(struct sprite *sprite)
     return hash;
 }
 
-static struct pixel pixel_at(const struct sprite *sprite, int x, int y)
-{
-    struct scene_rect rect = sprite->rect;
-    if (x < rect.left || y < rect.top || x >= rect.left + rect.width || y >= rect.top + rect.height)
-        return (struct pixel){0};
-    return sprite->pixels[(y - rect.top) * rect.width + x - rect.left];
-}
-
 START_TEST(sprite_is_trimmed_and_cut_into_runs)
 {
     struct sprite *sprite = drawn("........|"
@@ -38,8 +31,7 @@ START_TEST(sprite_is_trimmed_and_cut_into_runs)
                                   "........|"
                                   "...++...|",
                                   -4, -2);
-    const struct scene_rect rect = {-2, -1, 5, 3};
-    ck_assert_mem_eq(&sprite->rect, &rect, sizeof rect);
+    assert_rect(sprite->rect, -2, -1, 5, 3);
     ck_assert(sprite->blends);
 
     const uint32_t row_runs[] = {0, 3, 3, 4};

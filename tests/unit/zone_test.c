@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "runner.h"
+#include "shape_checks.h"
 #include "world/scene.h"
 
 enum { POLE = 1, POLE_HEIGHT = 100 };
@@ -173,20 +174,14 @@ START_TEST(prop_is_found_in_a_long_list)
 }
 END_TEST
 
-static void assert_outline(uint32_t layers, struct scene_rect expected)
-{
-    struct scene_rect outline = scene_outline(zone, layers);
-    ck_assert_mem_eq(&outline, &expected, sizeof outline);
-}
-
 START_TEST(outline_is_the_ground_and_what_is_drawn_beyond_it)
 {
     struct grid *grid = add_tiles("ground")->grid;
     add_poles((struct scene_pos[]){{200, 300}}, 1);
-    assert_outline(1, (struct scene_rect){-64, -16, 160, 80});
+    assert_rect(scene_outline(zone, 1), -64, -16, 160, 80);
     grid_set(grid, (struct tile_pos){1, 0}, POLE);
-    assert_outline(1, (struct scene_rect){-64, -84, 160, 148});
-    assert_outline(3, (struct scene_rect){-64, -84, 265, 384});
+    assert_rect(scene_outline(zone, 1), -64, -84, 160, 148);
+    assert_rect(scene_outline(zone, 3), -64, -84, 265, 384);
 }
 END_TEST
 
