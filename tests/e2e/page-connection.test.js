@@ -5,7 +5,7 @@ import http from 'node:http';
 import { test } from 'node:test';
 import { openPage, status } from './support/browser.js';
 import { Designer, submit, untilText, untilTiles } from './support/page.js';
-import { scratchFile, startServer } from './support/server.js';
+import { scratchFile, startServer, until } from './support/server.js';
 
 const FLOOR = { width: 40, height: 40, fill: 'floor' };
 const TOKEN = '0123456789abcdef0123456789abcdef';
@@ -45,6 +45,26 @@ test('the page says that the server is gone, and catches up when it is back', as
   await designer.seesServersPicture();
   await designer.hover([16, 16]);
   await untilText(page, '#readout-chunk', /^2, 2$/);
+});
+
+test('a hidden tab gives its connection back, and catches up when it is shown', async (t) => {
+  const server = await startServer([], { t });
+  await server.putZone('hall', FLOOR);
+  const designer = await Designer.open(t, server, 'hall');
+  const subscribers = (count) =>
+    until(async () => (await server.json('/v1/stats')).subscribers === count);
+  const setHidden = (hidden) =>
+    designer.page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, hidden);
+  await subscribers(1);
+  await setHidden(true);
+  await subscribers(0);
+  await server.edit('hall', { x: 16, y: 16, tile: 'lava' });
+  await setHidden(false);
+  await designer.seesServersPicture();
+  await subscribers(1);
 });
 
 test('painting needs the token, which stays out of URLs while reads are open', async (t) => {

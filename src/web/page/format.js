@@ -8,5 +8,6 @@ export function count(number, noun) {
 /** @param {number} bytes */
 export function size(bytes) {
   const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return `${Number((bytes / 1024 ** power).toFixed(power < 2 ? 0 : 2))} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+  const amount = Number((bytes / 1024 ** power).toFixed(power < 2 ? 0 : 2));
+  return `${amount} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
 }
