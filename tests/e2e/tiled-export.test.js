@@ -7,8 +7,25 @@ import { after, test } from 'node:test';
 import { form, times } from './support/api.js';
 import { scratch, startServer } from './support/server.js';
 import {
-  DIAGONAL, HORIZONTAL, art, asJson, assertAlike, chunkedLayer, collection, ground, groundCell,
-  inland, layer, project, rasterize, sheet, tag, tilesets, tmx, trim, upload,
+  DIAGONAL,
+  HORIZONTAL,
+  art,
+  asJson,
+  assertAlike,
+  chunkedLayer,
+  collection,
+  ground,
+  groundCell,
+  inland,
+  layer,
+  project,
+  rasterize,
+  sheet,
+  tag,
+  tilesets,
+  tmx,
+  trim,
+  upload,
 } from './support/tiled.js';
 
 const server = await startServer();
@@ -16,7 +33,10 @@ after(() => server.stop());
 
 /** The unpacked export: its folder, and {path: content}. */
 async function download(zone) {
-  const zip = path.join(scratch({ 'a.zip': await server.bytes(`/v1/zones/${zone.name}/export.zip`) }), 'a.zip');
+  const zip = path.join(
+    scratch({ 'a.zip': await server.bytes(`/v1/zones/${zone.name}/export.zip`) }),
+    'a.zip',
+  );
   const folder = scratch();
   execFileSync('unzip', ['-q', zip, '-d', folder]);
   const names = execFileSync('unzip', ['-Z1', zip], { encoding: 'utf8' }).trim().split('\n');
@@ -31,7 +51,8 @@ async function assertRoundTrip(zone, map, ...flags) {
   assertAlike(trim(picture), trim(await rasterize(path.join(folder, map), ...flags)));
 
   const [now, again] = [await server.json(`/v1/zones/${zone.name}`), await upload(server, files)];
-  for (const field of ['width', 'height', 'origin', 'layers']) assert.deepEqual(again[field], now[field]);
+  for (const field of ['width', 'height', 'origin', 'layers'])
+    assert.deepEqual(again[field], now[field]);
   assertAlike(await server.png(`${again.path}/preview.png`), picture, 0);
   const tiles = (name) => server.json(`/v1/zones/${name}/tiles.json`);
   assert.deepEqual((await tiles(again.name)).tiles, (await tiles(zone.name)).tiles);
@@ -46,12 +67,24 @@ const edits = [
 
 test('edits come back in the encoding that each layer had', async () => {
   const packed = (compression) => ({ encoding: 'base64', compression });
-  const formats = [{}, { encoding: 'csv' }, packed(), packed('gzip'), packed('zlib'), packed('zstd')];
+  const formats = [
+    {},
+    { encoding: 'csv' },
+    packed(),
+    packed('gzip'),
+    packed('zlib'),
+    packed('zstd'),
+  ];
   const layers = formats.map((format, i) => layer({ name: `layer ${i}` }, () => 0, format));
   const zone = await upload(server, project(tag('group', { offsetx: 9 }, layers)));
-  await server.edit(zone.name, formats.map((_, i) => ({ x: 5 + i, y: 7, layer: i + 1, tile: 6 })));
+  await server.edit(
+    zone.name,
+    formats.map((_, i) => ({ x: 5 + i, y: 7, layer: i + 1, tile: 6 })),
+  );
   const files = await assertRoundTrip(zone, 'map.tmx');
-  const written = [...String(files['map.tmx']).matchAll(/<data (.*)>/g)].map(([, text]) => text.match(/"(\w+)"[^"]*?(?=>|$)/)[1]);
+  const written = [...String(files['map.tmx']).matchAll(/<data (.*)>/g)].map(
+    ([, text]) => text.match(/"(\w+)"[^"]*?(?=>|$)/)[1],
+  );
   assert.deepEqual(written, ['csv', 'csv', 'csv', 'base64', 'gzip', 'zlib', 'zstd']);
 });
 
@@ -68,7 +101,12 @@ const rich = project(
   tag(
     'objectgroup',
     { id: 6, name: 'triggers' },
-    tag('object', { id: 2, name: 'gate', x: 10.125, y: 20 }, properties, tag('polygon', { points: '0,0 9,9 0,9' })),
+    tag(
+      'object',
+      { id: 2, name: 'gate', x: 10.125, y: 20 },
+      properties,
+      tag('polygon', { points: '0,0 9,9 0,9' }),
+    ),
     tag('object', { id: 3, x: 1, y: 2, width: 80, height: 20 }, '<text wrap="1"> Hello </text>'),
   ),
 );
@@ -97,27 +135,65 @@ test('a JSON map stays JSON, and differs only in its cells', async () => {
 
 test('an infinite map keeps its place, and takes edits where it had no chunk', async () => {
   const island = (x, y) => Math.hypot(x, y) < 8 && groundCell(x, y);
-  const layers = [chunkedLayer({}, [[-16, -16], [0, 0]], island), chunkedLayer({ name: 'top' }, [], island)];
+  const layers = [
+    chunkedLayer(
+      {},
+      [
+        [-16, -16],
+        [0, 0],
+      ],
+      island,
+    ),
+    chunkedLayer({ name: 'top' }, [], island),
+  ];
   const xml = { ...art, 'map.tmx': tmx({ infinite: 1 }, tilesets, layers) };
-  for (const [files, map] of [[xml, 'map.tmx'], [await asJson(xml), 'map.tmj']]) {
+  for (const [files, map] of [
+    [xml, 'map.tmx'],
+    [await asJson(xml), 'map.tmj'],
+  ]) {
     const zone = await upload(server, files);
-    await server.edit(zone.name, [{ x: 0, y: 0, w: 16, h: 16, tile: 0 }, { x: 14, y: 19, layer: 'top', tile: 5 }]);
+    await server.edit(zone.name, [
+      { x: 0, y: 0, w: 16, h: 16, tile: 0 },
+      { x: 14, y: 19, layer: 'top', tile: 5 },
+    ]);
     await assertRoundTrip(zone, map);
   }
 });
 
 test('paths that only the import forgave are mended, and none climbs out of the zip', async () => {
-  const listed = [tag('tileset', { firstgid: 1, source: '..\\Sets\\Ground.TSX' }), tag('tileset', { firstgid: 5, source: 'D:/old/things.tsj' })];
+  const listed = [
+    tag('tileset', { firstgid: 1, source: '..\\Sets\\Ground.TSX' }),
+    tag('tileset', { firstgid: 5, source: 'D:/old/things.tsj' }),
+  ];
   const zone = await upload(server, {
-    'maps/town': tmx({}, listed, ground, layer({}, inland((x) => x === 7 && 5))),
+    'maps/town': tmx(
+      {},
+      listed,
+      ground,
+      layer(
+        {},
+        inland((x) => x === 7 && 5),
+      ),
+    ),
     'sets/ground.tsx': sheet({ firstgid: undefined }, { source: '../../../GROUND.png' }),
-    'things.tsj': JSON.stringify({ type: 'tileset', tilewidth: 64, tileheight: 96, tiles: [{ id: 0, image: 'art\\tower.png' }] }),
+    'things.tsj': JSON.stringify({
+      type: 'tileset',
+      tilewidth: 64,
+      tileheight: 96,
+      tiles: [{ id: 0, image: 'art\\tower.png' }],
+    }),
     '../../ground.png': art['ground.png'],
     'tower.png': art['tower.png'],
     'unused.png': art['bush.png'],
   });
   const files = await assertRoundTrip(zone, 'maps/town.tmx');
-  assert.deepEqual(Object.keys(files).sort(), ['ground.png', 'maps/town.tmx', 'sets/ground.tsx', 'things.tsj', 'tower.png']);
+  assert.deepEqual(Object.keys(files).sort(), [
+    'ground.png',
+    'maps/town.tmx',
+    'sets/ground.tsx',
+    'things.tsj',
+    'tower.png',
+  ]);
 });
 
 async function zoneOfEveryTile(biome) {
@@ -140,7 +216,11 @@ test('so does one in a biome of sprites', async () => {
     { code: 3, name: 'tower', sprite: 'tower.png', offset: { x: -20, y: 9 } },
     { code: 200, name: 'a <bush>', sprite: 'bush.png' },
   ];
-  const files = { 'biome.json': JSON.stringify({ tiles }), 'tower.png': art['tower.png'], 'bush.png': art['bush.png'] };
+  const files = {
+    'biome.json': JSON.stringify({ tiles }),
+    'tower.png': art['tower.png'],
+    'bush.png': art['bush.png'],
+  };
   const reply = await server.put('/v1/biomes/sprites', ...form(files));
   assert.equal(reply.status, 201, reply.text);
   await assertRoundTrip(await zoneOfEveryTile('sprites'), 'sprites.tmx');
@@ -148,7 +228,10 @@ test('so does one in a biome of sprites', async () => {
 
 test('an imported zone keeps its art, edits and history over a restart', async () => {
   const own = collection({ firstgid: 8 }, ['bush.png']);
-  const zone = await upload(server, { ...rich, 'map.tmx': rich['map.tmx'].replace('<layer', `${own}<layer`) });
+  const zone = await upload(server, {
+    ...rich,
+    'map.tmx': rich['map.tmx'].replace('<layer', `${own}<layer`),
+  });
   const before = await server.png(`${zone.path}/preview.png`);
   await server.edit(zone.name, [...edits, { x: 6, y: 9, tile: 8 }]);
   const [manifest, { files }] = [await server.json(zone.path), await download(zone)];

@@ -8,9 +8,36 @@ import crc from 'pngjs/lib/crc.js';
 import { places, times } from './support/api.js';
 import { decodePng, scratch, startServer } from './support/server.js';
 import {
-  CLEAR, DIAGONAL, HORIZONTAL, SIDE, VERTICAL, art, asJson, assertAlike, chunkedLayer, collection,
-  crop, differences, figure, ground, groundCell, groundTiles, inDiamond, inland, layer, png,
-  preview, project, rasterize, sheet, tag, texture, tilesets, tmx, trim, upload,
+  CLEAR,
+  DIAGONAL,
+  HORIZONTAL,
+  SIDE,
+  VERTICAL,
+  art,
+  asJson,
+  assertAlike,
+  chunkedLayer,
+  collection,
+  crop,
+  differences,
+  figure,
+  ground,
+  groundCell,
+  groundTiles,
+  inDiamond,
+  inland,
+  layer,
+  png,
+  preview,
+  project,
+  rasterize,
+  sheet,
+  tag,
+  texture,
+  tilesets,
+  tmx,
+  trim,
+  upload,
 } from './support/tiled.js';
 
 const server = await startServer();
@@ -27,11 +54,21 @@ async function assertLikeTiled(files, reference = files, ...flags) {
 }
 
 const scattered = (...tiles) => inland((x, y) => (x + y) % 2 && tiles[(3 * x + y) % tiles.length]);
-const only = (tile, atX = 7, atY = 7) => (x, y) => x === atX && y === atY && tile;
+const only =
+  (tile, atX = 7, atY = 7) =>
+  (x, y) =>
+    x === atX && y === atY && tile;
 const objects = (attributes, ...list) =>
-  tag('objectgroup', { name: 'objects', ...attributes }, list.map((each) => tag('object', each)));
-const withTiles = (files, tileset, ...layers) =>
-  ({ ...art, ...files, 'map.tmx': tmx({}, groundTiles, tileset, ground, ...layers) });
+  tag(
+    'objectgroup',
+    { name: 'objects', ...attributes },
+    list.map((each) => tag('object', each)),
+  );
+const withTiles = (files, tileset, ...layers) => ({
+  ...art,
+  ...files,
+  'map.tmx': tmx({}, groundTiles, tileset, ground, ...layers),
+});
 
 test("the example that comes with Tiled, at the scene's own position", async () => {
   const example = '/usr/share/doc/tiled/examples/isometric_grass_and_water';
@@ -50,13 +87,29 @@ const flips = times(8, (i) => i * DIAGONAL);
 const features = {
   'tall and see-through tiles, in order': project(layer({}, scattered(5, 6, 7))),
   'all eight flips': project(
-    layer({}, inland((x, y) => (x + y) % 2 === 0 && 5 + (y % 3) + flips[(x + 3 * y) % 8])),
-    layer({}, inland((x, y) => y === 10 && 2 + flips[x % 8] + 2 ** 28)),
+    layer(
+      {},
+      inland((x, y) => (x + y) % 2 === 0 && 5 + (y % 3) + flips[(x + 3 * y) % 8]),
+    ),
+    layer(
+      {},
+      inland((x, y) => y === 10 && 2 + flips[x % 8] + 2 ** 28),
+    ),
   ),
   'a sheet with a margin, spacing, a colour key, and sizes that are declared wrongly': withTiles(
-    { 'keyed.png': png(150, 131, (x, y) => ((x + y) % 9 < 3 ? [255, 0, 255, 255] : texture(x, y))) },
+    {
+      'keyed.png': png(150, 131, (x, y) => ((x + y) % 9 < 3 ? [255, 0, 255, 255] : texture(x, y))),
+    },
     sheet(
-      { firstgid: 5, tilewidth: 40, tileheight: 50, margin: 3, spacing: 5, columns: 9, tilecount: 2 },
+      {
+        firstgid: 5,
+        tilewidth: 40,
+        tileheight: 50,
+        margin: 3,
+        spacing: 5,
+        columns: 9,
+        tilecount: 2,
+      },
       { source: 'keyed.png', trans: 'ff00ff', width: 64, height: 64 },
     ),
     layer({}, scattered(5, 6, 7, 8, 9, 10, 7)),
@@ -87,8 +140,8 @@ const features = {
     tag('group', { visible: 0 }, layer({}, scattered(6))),
   ),
   'tints of layers and groups': project(
-    tag('group', { tintcolor: '#ffc080' }, layer({ tintcolor: '#c080ff40' }, scattered(7))),
-    objects({ tintcolor: '#4080ff', opacity: 0.7 }, { gid: 7, x: 200, y: 260 }),
+    tag('group', { tintcolor: '#ffc080' }, layer({ tintcolor: '#c080ff40' }, scattered(5, 6, 7))),
+    objects({ tintcolor: '#4080ff', opacity: 0.7 }, { gid: 5, x: 200, y: 260 }),
   ),
   'layers that are smaller than the map, or moved by whole tiles': project(
     layer({ x: 5, y: 6, width: 3, height: 2 }, () => 7),
@@ -117,13 +170,21 @@ const features = {
   'object alignments': withTiles(
     {},
     ['topleft', 'center', 'right', 'bottomleft'].map((objectalignment, i) =>
-      collection({ firstgid: 5 + i, objectalignment }, ['statue.png'], tag('tileoffset', { x: i, y: 3 })),
+      collection(
+        { firstgid: 5 + i, objectalignment },
+        ['statue.png'],
+        tag('tileoffset', { x: i, y: 3 }),
+      ),
     ),
     objects({}, ...times(4, (i) => ({ gid: 5 + i, x: 160 + 40 * i, y: 240 }))),
   ),
   'image layers, one of them larger than a sprite': {
     ...project(
-      tag('imagelayer', { offsetx: -70, offsety: 190, opacity: 0.6 }, tag('image', { source: 'wide.png' })),
+      tag(
+        'imagelayer',
+        { offsetx: -70, offsety: 190, opacity: 0.6 },
+        tag('image', { source: 'wide.png' }),
+      ),
       tag('imagelayer', { x: 400, y: 100 }, tag('image', { source: 'statue.png' })),
       tag('imagelayer', { name: 'no image yet' }),
     ),
@@ -138,8 +199,15 @@ const features = {
     tag(
       'tileset',
       { firstgid: 5, name: 'embedded', tilewidth: 41, tileheight: 30 },
-      tag('tile', { id: 0 }, tag('image', { format: 'png' },
-        tag('data', { encoding: 'base64' }, art['bush.png'].toString('base64')))),
+      tag(
+        'tile',
+        { id: 0 },
+        tag(
+          'image',
+          { format: 'png' },
+          tag('data', { encoding: 'base64' }, art['bush.png'].toString('base64')),
+        ),
+      ),
     ),
     layer({}, scattered(5)),
   ),
@@ -148,7 +216,15 @@ const features = {
     'map.tmx': tmx(
       { infinite: 1 },
       tilesets,
-      chunkedLayer({}, [[-16, -16], [0, -16], [-16, 0]], (x, y) => Math.hypot(x, y) < 9 && groundCell(x, y)),
+      chunkedLayer(
+        {},
+        [
+          [-16, -16],
+          [0, -16],
+          [-16, 0],
+        ],
+        (x, y) => Math.hypot(x, y) < 9 && groundCell(x, y),
+      ),
       chunkedLayer({}, [[-16, 0]], only(5, -3, 4)),
       objects({}, { gid: 7, x: -100, y: -60 }),
       tag('imagelayer', { offsetx: 300, offsety: -90 }, tag('image', { source: 'bush.png' })),
@@ -186,13 +262,27 @@ test('the same features in JSON, as Tiled writes it', async () => {
 /** `sample(x, y)` gives a pixel's channels, each of `depth` bits. */
 function rawPng({ type, depth, interlaced = false, chunks = {} }, sample) {
   const [width, height] = [40, 48];
-  const adam7 = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
+  const adam7 = [
+    [0, 0, 8, 8],
+    [4, 0, 8, 8],
+    [0, 4, 4, 8],
+    [2, 0, 4, 4],
+    [0, 2, 2, 4],
+    [1, 0, 2, 2],
+    [0, 1, 1, 2],
+  ];
   const rows = [];
   for (const [left, top, across, down] of interlaced ? adam7 : [[0, 0, 1, 1]]) {
     for (let y = top; y < height; y += down) {
       const channels = times(width / across, (i) => sample(left + i * across, y)).flat();
       const bits = channels.map((value) => (value % 2 ** depth).toString(2).padStart(depth, '0'));
-      rows.push(0, ...bits.join('').match(/.{1,8}/g).map((byte) => parseInt(byte.padEnd(8, '0'), 2)));
+      rows.push(
+        0,
+        ...bits
+          .join('')
+          .match(/.{1,8}/g)
+          .map((byte) => parseInt(byte.padEnd(8, '0'), 2)),
+      );
     }
   }
   const all = {
@@ -202,7 +292,12 @@ function rawPng({ type, depth, interlaced = false, chunks = {} }, sample) {
     IEND: [],
   };
   const parts = Object.entries(all).map(([name, data]) => {
-    const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(name), Buffer.from(data), Buffer.alloc(4)]);
+    const chunk = Buffer.concat([
+      Buffer.alloc(4),
+      Buffer.from(name),
+      Buffer.from(data),
+      Buffer.alloc(4),
+    ]);
     chunk.writeUInt32BE(data.length);
     chunk.writeInt32BE(crc.crc32(chunk.subarray(4, -4)), chunk.length - 4);
     return chunk;
@@ -212,7 +307,10 @@ function rawPng({ type, depth, interlaced = false, chunks = {} }, sample) {
 
 test('PNG files of every colour type and depth', async () => {
   const channels = (count) => (x, y) => times(count, (i) => x * 1031 + y * 2053 * (i + 1));
-  const palette = (depth) => ({ PLTE: times(3 * 2 ** depth, (i) => (i * 47) % 256), tRNS: [0, 128] });
+  const palette = (depth) => ({
+    PLTE: times(3 * 2 ** depth, (i) => (i * 47) % 256),
+    tRNS: [0, 128],
+  });
   const images = [
     ...[1, 2, 4, 8, 16].map((depth) => rawPng({ type: 0, depth }, channels(1))),
     ...[1, 2, 4, 8].map((depth) => rawPng({ type: 3, depth, chunks: palette(depth) }, channels(1))),
@@ -222,30 +320,55 @@ test('PNG files of every colour type and depth', async () => {
       rawPng({ type: 6, depth }, channels(4)),
     ]),
     rawPng({ type: 2, depth: 8, chunks: { tRNS: [0, 1, 0, 1, 0, 1] } }, (x) => [x % 3, 1, 1]),
-    rawPng({ type: 6, depth: 8, interlaced: true, chunks: { gAMA: [0, 1, 134, 160] } }, channels(4)),
+    rawPng(
+      { type: 6, depth: 8, interlaced: true, chunks: { gAMA: [0, 1, 134, 160] } },
+      channels(4),
+    ),
   ];
   const files = Object.fromEntries(images.map((image, i) => [`${i}.png`, image]));
   const row = images.map((_, i) => ({ gid: 5 + i, x: 100 + 21 * i, y: 440 - 21 * i }));
-  await assertLikeTiled(withTiles(files, collection({ firstgid: 5 }, Object.keys(files)), objects({}, ...row)));
+  await assertLikeTiled(
+    withTiles(files, collection({ firstgid: 5 }, Object.keys(files)), objects({}, ...row)),
+  );
 });
 
 test('an animated tile shows its first frame', async () => {
   const frames = [2, 0].map((tileid) => tag('frame', { tileid, duration: 100 }));
-  const animated = sheet({}, { source: 'ground.png' }, tag('tile', { id: 0 }, tag('animation', {}, frames)));
+  const animated = sheet(
+    {},
+    { source: 'ground.png' },
+    tag('tile', { id: 0 }, tag('animation', {}, frames)),
+  );
   const files = { ...art, 'map.tmx': tmx({}, animated, ground) };
-  const still = layer({}, inland((x, y) => (groundCell(x, y) === 1 ? 3 : groundCell(x, y))));
+  const still = layer(
+    {},
+    inland((x, y) => (groundCell(x, y) === 1 ? 3 : groundCell(x, y))),
+  );
   await assertLikeTiled(files, { ...art, 'map.tmx': tmx({}, groundTiles, still) });
-  assert.deepEqual((await upload(server, files)).warnings, ['1 animated tile shows only the first frame']);
+  assert.deepEqual((await upload(server, files)).warnings, [
+    '1 animated tile shows only the first frame',
+  ]);
 });
 
 test('tiles that are rectangles of one image', async () => {
-  const parts = [{ x: 10, y: 20, width: 30, height: 50 }, { x: 0, y: 60, width: 64, height: 36 }];
-  const tiles = parts.map((part, id) => tag('tile', { id, ...part }, tag('image', { source: 'atlas.png' })));
-  const cut = parts.map(({ x, y, width, height }) => png(width, height, (u, v) => texture(x + u, y + v)));
+  const parts = [
+    { x: 10, y: 20, width: 30, height: 50 },
+    { x: 0, y: 60, width: 64, height: 36 },
+  ];
+  const tiles = parts.map((part, id) =>
+    tag('tile', { id, ...part }, tag('image', { source: 'atlas.png' })),
+  );
+  const cut = parts.map(({ x, y, width, height }) =>
+    png(width, height, (u, v) => texture(x + u, y + v)),
+  );
   const cells = layer({}, scattered(5, 6, 5 + DIAGONAL));
   await assertLikeTiled(
     withTiles({ 'atlas.png': png(64, 96, texture) }, tag('tileset', { firstgid: 5 }, tiles), cells),
-    withTiles({ 'a.png': cut[0], 'b.png': cut[1] }, collection({ firstgid: 5 }, ['a.png', 'b.png']), cells),
+    withTiles(
+      { 'a.png': cut[0], 'b.png': cut[1] },
+      collection({ firstgid: 5 }, ['a.png', 'b.png']),
+      cells,
+    ),
   );
 });
 
@@ -254,10 +377,21 @@ test("tiles that are drawn at the grid's size, stretched or fitted", async () =>
   const square = { 'square.png': png(128, 128, blocks(4, 4)) };
   const fitted = (x, y) => (x >= 16 && x < 48 ? texture(x - 16, y) : CLEAR);
   const cells = layer({}, scattered(5));
-  for (const [fillmode, paint] of [['stretch', blocks(2, 1)], ['preserve-aspect-fit', fitted]]) {
+  for (const [fillmode, paint] of [
+    ['stretch', blocks(2, 1)],
+    ['preserve-aspect-fit', fitted],
+  ]) {
     await assertLikeTiled(
-      withTiles(square, collection({ firstgid: 5, tilerendersize: 'grid', fillmode }, ['square.png']), cells),
-      withTiles({ 'small.png': png(64, 32, paint) }, collection({ firstgid: 5 }, ['small.png']), cells),
+      withTiles(
+        square,
+        collection({ firstgid: 5, tilerendersize: 'grid', fillmode }, ['square.png']),
+        cells,
+      ),
+      withTiles(
+        { 'small.png': png(64, 32, paint) },
+        collection({ firstgid: 5 }, ['small.png']),
+        cells,
+      ),
     );
   }
 });
@@ -265,7 +399,11 @@ test("tiles that are drawn at the grid's size, stretched or fitted", async () =>
 test('an object at any angle differs only along its outline', async () => {
   const smooth = png(60, 80, (x, y) => [4 * x, 3 * y, 128, 255]);
   const turned = objects({}, { gid: 5, x: 240, y: 240, width: 90, height: 100, rotation: 33 });
-  const files = withTiles({ 'smooth.png': smooth }, collection({ firstgid: 5 }, ['smooth.png']), turned);
+  const files = withTiles(
+    { 'smooth.png': smooth },
+    collection({ firstgid: 5 }, ['smooth.png']),
+    turned,
+  );
   const found = differences(trim(await preview(server, files)), await tiledPicture(files));
   const outline = 2 * (90 + 100);
   assert.ok(found.filter((difference) => difference > 4).length < outline);
@@ -288,8 +426,13 @@ test('an infinite map far from the origin keeps its coordinates', async () => {
 
 function onGrid(tilewidth, tileheight, paint, cell = () => 1) {
   const size = { tilewidth, tileheight };
-  const tile = png(tilewidth, tileheight, (x, y) => (inDiamond(x, y, tilewidth, tileheight) ? paint(x, y) : CLEAR));
-  return { 'tile.png': tile, 'map.tmx': tmx(size, sheet(size, { source: 'tile.png' }), layer({}, cell)) };
+  const tile = png(tilewidth, tileheight, (x, y) =>
+    inDiamond(x, y, tilewidth, tileheight) ? paint(x, y) : CLEAR,
+  );
+  return {
+    'tile.png': tile,
+    'map.tmx': tmx(size, sheet(size, { source: 'tile.png' }), layer({}, cell)),
+  };
 }
 
 test('pixel art on a 32x16 grid is doubled, and stays crisp', async () => {
@@ -297,8 +440,16 @@ test('pixel art on a 32x16 grid is doubled, and stays crisp', async () => {
   await assertLikeTiled(files, files, '--scale', '2', '--no-smoothing');
 });
 
-for (const [width, height] of [[32, 16], [128, 64], [111, 64], [232, 110], [50, 25], [100, 65], [64, 37]]) {
-  test(`solid ground on a ${width}x${height} grid has no gaps, and fine detail is averaged`, async () => {
+for (const [width, height] of [
+  [32, 16],
+  [128, 64],
+  [111, 64],
+  [232, 110],
+  [50, 25],
+  [100, 65],
+  [64, 37],
+]) {
+  test(`a ${width}x${height} grid leaves no gaps in the ground, and is filtered`, async () => {
     const chequers = (x, y) => ((x + y) % 2 ? [200, 200, 200, 255] : [0, 0, 0, 255]);
     const flipped = (x, y) => 1 + ((x + 2 * y) % 4) * VERTICAL;
     const zone = await upload(server, onGrid(width, height, chequers, flipped));
@@ -321,17 +472,25 @@ test('offsets, objects and image layers scale with the grid', async () => {
       'box.png': png(40 * scale, 50 * scale, paint),
       'map.tmx': tmx(
         size,
-        collection({ firstgid: 1 }, ['box.png'], tag('tileoffset', { x: 5 * scale, y: -3 * scale })),
+        collection(
+          { firstgid: 1 },
+          ['box.png'],
+          tag('tileoffset', { x: 5 * scale, y: -3 * scale }),
+        ),
         layer({ offsetx: 7 * scale, offsety: 2 * scale }, scattered(1, 1 + DIAGONAL)),
         objects({}, { gid: 1, x: 200 * scale, y: 150 * scale }),
-        tag('imagelayer', { offsetx: 100 * scale, offsety: 90 * scale }, tag('image', { source: 'box.png' })),
+        tag(
+          'imagelayer',
+          { offsetx: 100 * scale, offsety: 90 * scale },
+          tag('image', { source: 'box.png' }),
+        ),
       ),
     };
   };
   await assertLikeTiled(at(3), at(1));
 });
 
-test('a sprite of 1024 px is whole past the edge, and dirties just the chunks that it reaches', async () => {
+test('a sprite of 1024 px is whole past the edge, and dirties what it reaches', async () => {
   const size = { width: 48, height: 48 };
   const files = {
     'giant.png': png(1024, 1024, (x, y) => (x < 8 || y >= 1016 ? texture(x, y) : CLEAR)),
@@ -344,7 +503,10 @@ test('a sprite of 1024 px is whole past the edge, and dirties just the chunks th
   const reached = new Set();
   for (let i = 0; i < 1024 * 8; i++) {
     const [along, across] = [(i >> 3) + 0.5, (i & 7) + 0.5];
-    for (const [x, y] of [[along - 32, 1312 - across], [across - 32, 1312 - along]]) {
+    for (const [x, y] of [
+      [along - 32, 1312 - across],
+      [across - 32, 1312 - along],
+    ]) {
       reached.add(`${Math.floor((x + 2 * y) / 1024)},${Math.floor((2 * y - x) / 1024)}`);
     }
   }
@@ -358,8 +520,18 @@ test('what is not drawn is named in warnings', async () => {
     tag('object', { x: 1, y: 1 }, tag('polygon', { points: '0,0 9,9 0,9' })),
     tag('object', { x: 1, y: 1 }, tag('text', {}, 'Hello')),
   ];
-  const far = tag('group', { parallaxx: 0.5 }, layer({ name: 'hills', mode: 'multiply' }, () => 0));
-  const map = tmx({ backgroundcolor: '#102030' }, tilesets, ground, far, tag('objectgroup', {}, shapes));
+  const far = tag(
+    'group',
+    { parallaxx: 0.5 },
+    layer({ name: 'hills', mode: 'multiply' }, () => 0),
+  );
+  const map = tmx(
+    { backgroundcolor: '#102030' },
+    tilesets,
+    ground,
+    far,
+    tag('objectgroup', {}, shapes),
+  );
   const zone = await upload(server, { ...art, 'map.tmx': map });
   assert.deepEqual(zone.warnings, [
     '3 objects were left out: shapes and text are not drawn',
@@ -367,6 +539,9 @@ test('what is not drawn is named in warnings', async () => {
     'layer "hills" is drawn without its parallax',
     'layer "hills" is drawn without its blend mode',
   ]);
-  assert.deepEqual(zone.layers.map(({ name }) => name), ['ground', 'hills']);
+  assert.deepEqual(
+    zone.layers.map(({ name }) => name),
+    ['ground', 'hills'],
+  );
   assertAlike(await server.png(`${zone.path}/preview.png`), await preview(server, project()), 0);
 });

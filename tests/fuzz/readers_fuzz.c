@@ -157,7 +157,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
 {
     static const char *const numbers[] = {
         "0",       "1",   "2",     "3",         "-1",        "0.5",        "1e-300",
-        "1e-9",    "45",  "90",    "1024",      "2048",      "8192",       "-8000",
+        "1e-9",    "45",  "90",    "1024",      "2048",      "9000",       "-300",
         "1048575", "1e7", "-1e13", "268435456", "536870913", "2147483647", "4294967295",
     };
     unsigned choice = seed / 2;

@@ -80,7 +80,7 @@ bool cells_measure(const struct element *layer, bool infinite, struct tile_rect 
                    struct error *err)
 {
     for (const struct element *at = first_holder(layer, infinite); at; at = next_holder(at)) {
-        struct tile_rect own;
+        struct tile_rect own = {0};
         if (!read_area(layer, at, &own, err))
             return false;
         struct tile_rect old = area->width ? *area : own;
@@ -126,7 +126,8 @@ static bool decode_csv(const char *text, struct tile_rect area, uint32_t *gids, 
         uint64_t gid = 0;
         for (; g_ascii_isdigit(*text) && gid <= UINT32_MAX; text++)
             gid = gid * 10 + (uint64_t)(*text - '0');
-        const char *end = skip_blanks(text);
+        /* Scripts may write 3.0 for 3. */
+        const char *end = skip_blanks(*text == '.' ? text + 1 + strspn(text + 1, "0") : text);
         if (text == start || gid > UINT32_MAX || (*end && *end != ','))
             return fail(err, ERROR_INVALID,
                         "the cell at (%d, %d) is \"%.*s\"; it must be a tile id",
@@ -213,7 +214,7 @@ bool cells_read(const struct element *layer, bool infinite, struct tile_pos orig
     if (!read_format(data, &format, err))
         return false;
     for (const struct element *at = first_holder(layer, infinite); at; at = next_holder(at)) {
-        struct tile_rect area;
+        struct tile_rect area = {0};
         if (!read_area(layer, at, &area, err))
             return false;
         /* Only chunks that overlap can use it up. */

@@ -1,15 +1,11 @@
 #include "formats/tiled/document.h"
 
-#include <string.h>
-
 #include "formats/tiled/syntax.h"
 #include "formats/tiled/tiled.h"
 
 bool document_is_json(const struct bytes *content)
 {
-    size_t at = content->size >= 3 && memcmp(content->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    while (at < content->size && g_ascii_isspace(content->data[at]))
-        at++;
+    size_t at = syntax_start(content);
     return at < content->size && content->data[at] == '{';
 }
 

@@ -4,9 +4,9 @@
 
 #include "formats/tiled/cells.h"
 
-enum { MAX_THINGS = 1 << 17, MAX_SCENE_POSITION = 1 << 24, MAX_OBJECT_SIDE = 1 << 20 };
+enum { MAX_THINGS = 1 << 17, MAX_SCENE_POSITION = 1 << 24, MAX_OBJECT_SIDE = 4096 };
 
-#define MAX_MAP_POSITION 1e13
+#define MAX_MAGNITUDE 1e13
 
 struct objects {
     struct catalogue *catalogue;
@@ -134,15 +134,19 @@ static bool set_tile(struct object *object, uint32_t cell, const struct tileset_
     return tile || fail(err, ERROR_INVALID, "there is no tile %u", cell & CELL_ID_MASK);
 }
 
+static bool read_number(const struct element *element, const char *key, double *value,
+                        struct error *err)
+{
+    return element_number(element, key, -MAX_MAGNITUDE, MAX_MAGNITUDE, value, err);
+}
+
 static bool read_fields(const struct element *element, struct object *object, struct error *err)
 {
-    return element_number(element, "x", -MAX_MAP_POSITION, MAX_MAP_POSITION, &object->at.x, err) &&
-           element_number(element, "y", -MAX_MAP_POSITION, MAX_MAP_POSITION, &object->at.y, err) &&
-           element_number(element, "width", -MAX_OBJECT_SIDE, MAX_OBJECT_SIDE, &object->size.x,
-                          err) &&
-           element_number(element, "height", -MAX_OBJECT_SIDE, MAX_OBJECT_SIDE, &object->size.y,
-                          err) &&
-           element_number(element, "rotation", -1e6, 1e6, &object->rotation, err) &&
+    return read_number(element, "x", &object->at.x, err) &&
+           read_number(element, "y", &object->at.y, err) &&
+           read_number(element, "width", &object->size.x, err) &&
+           read_number(element, "height", &object->size.y, err) &&
+           read_number(element, "rotation", &object->rotation, err) &&
            element_number(element, "opacity", 0, 1, &object->opacity, err) &&
            element_flag(element, "visible", &object->visible, err);
 }
@@ -228,7 +232,13 @@ static bool add_object(struct objects *objects, GArray *things, const struct obj
                           .part = tile->part,
                           .how = {.placing = placing, .smooth = smooth},
                           .opacity = (uint8_t)lround(object->opacity * UINT8_MAX)};
-    return stamp_frame(&stamp, err) && add_thing(objects, things, &stamp, at, object->at.y, err);
+    if (!stamp_frame(&stamp, err))
+        return false;
+    if (MAX(stamp.window.width, stamp.window.height) > MAX_OBJECT_SIDE)
+        return fail(err, ERROR_INVALID,
+                    "it covers %dx%d px on a 64x32 grid; the limit is %d px a side",
+                    stamp.window.width, stamp.window.height, MAX_OBJECT_SIDE);
+    return add_thing(objects, things, &stamp, at, object->at.y, err);
 }
 
 static int compare_depths(const void *a, const void *b)

@@ -98,13 +98,11 @@ static bool add_attribute(const struct conversion *c, struct element *element, c
 {
     if (!value || json_is_null(value))
         return true;
-    g_autofree char *dumped = NULL;
-    const char *text = json_string_value(value);
     if (json_is_array(value) || json_is_object(value))
-        text = json_is_array(value) ? "[...]" : "{...}";
-    else if (!text)
-        text = dumped = json_dumps(value, JSON_ENCODE_ANY);
-    return element_add(element, key, text, c->budget, c->err);
+        return element_add(element, key, json_is_array(value) ? "[...]" : "{...}", c->budget,
+                           c->err);
+    g_autofree char *dumped = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
+    return element_add(element, key, dumped ? dumped : json_string_value(value), c->budget, c->err);
 }
 
 static struct element *add_element(const struct conversion *c, struct element *parent,
@@ -122,10 +120,9 @@ static bool add_cells(const struct conversion *c, struct element *holder, const 
     if (!data)
         return true;
     /* A list that was not quoted holds something wrong, which the reader of cells will name. */
-    g_autofree char *dumped = NULL;
-    const char *text = json_string_value(data);
-    if (!text)
-        text = dumped = json_dumps(data, JSON_COMPACT | JSON_ENCODE_ANY);
+    g_autofree char *dumped =
+        json_is_string(data) ? NULL : json_dumps(data, JSON_COMPACT | JSON_ENCODE_ANY);
+    const char *text = dumped ? dumped : json_string_value(data);
     text += json_is_array(data) || text[0] == CELLS_MARK[0];
     size_t size = strlen(text) - json_is_array(data);
     if (!element_charge(c->budget, 2, size, c->err))

@@ -17,6 +17,14 @@ struct parse {
     bool failed;
 };
 
+size_t syntax_start(const struct bytes *content)
+{
+    size_t at = content->size >= 3 && memcmp(content->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    while (at < content->size && g_ascii_isspace(content->data[at]))
+        at++;
+    return at;
+}
+
 static void give_up(struct parse *parse)
 {
     parse->failed = true;
@@ -115,15 +123,6 @@ static void on_unknown_entity(void *context, const char *name, int is_parameter)
     give_up(parse);
 }
 
-/* Editors leave blank lines at the top, where XML allows none. Returns their length. */
-static size_t leading_blanks(const struct bytes *content, unsigned long *lines)
-{
-    size_t at = content->size >= 3 && memcmp(content->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    for (*lines = 0; at < content->size && g_ascii_isspace(content->data[at]); at++)
-        *lines += content->data[at] == '\n';
-    return at;
-}
-
 static bool feed(struct parse *parse, const char *text, size_t size)
 {
     size_t fed = 0;
@@ -150,10 +149,13 @@ struct element *tmx_parse(const struct bytes *content, size_t *budget, struct er
     XML_SetStartDoctypeDeclHandler(parse.expat, on_doctype);
     XML_SetSkippedEntityHandler(parse.expat, on_unknown_entity);
 
-    unsigned long lines;
-    size_t start = leading_blanks(content, &lines);
+    /* Editors leave blank lines at the top, where XML allows none. */
+    size_t start = syntax_start(content);
     if (!feed(&parse, (const char *)content->data + start, content->size - start)) {
-        fail_in(err, "line %lu", lines + XML_GetCurrentLineNumber(parse.expat));
+        unsigned long line = XML_GetCurrentLineNumber(parse.expat);
+        for (size_t i = 0; i < start; i++)
+            line += content->data[i] == '\n';
+        fail_in(err, "line %lu", line);
         g_clear_pointer(&parse.root, element_free);
     }
     XML_ParserFree(parse.expat);
@@ -188,8 +190,7 @@ bool tmx_is_map(const struct bytes *content)
     XML_SetUserData(glance.expat, &glance);
     XML_SetStartElementHandler(glance.expat, on_root);
     XML_SetStartDoctypeDeclHandler(glance.expat, on_root_declared);
-    unsigned long lines;
-    size_t start = leading_blanks(content, &lines);
+    size_t start = syntax_start(content);
     XML_Parse(glance.expat, (const char *)content->data + start,
               (int)MIN(content->size - start, PIECE_BYTES), XML_FALSE);
     XML_ParserFree(glance.expat);
