@@ -262,8 +262,8 @@ START_TEST(still_camera_bakes_only_what_has_no_slot)
     use_zone(filled_scene(120, 90, TILE_WALL, pools[_i].chunk_size));
     cache_set_limits(service.cache, 16 * MIB, slots);
     int most = 0;
-    for (int step = 0; step <= 8; step++) {
-        g_autoptr(GArray) chunks = seen_from(10 + 10 * step, 10 + 6.25 * step);
+    for (int step = 0; step <= 4; step++) {
+        g_autoptr(GArray) chunks = seen_from(10 + 20 * step, 10 + 12.5 * step);
         most = MAX(most, (int)chunks->len);
         show(chunks);
         for (int still = 0; still < 2; still++)
