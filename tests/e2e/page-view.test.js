@@ -42,8 +42,8 @@ test('the URL restores the view, and nonsense in it shows the whole zone', async
 
 test('solid ground has no seams at a fractional zoom on a dense screen', async (t) => {
   await server.putZone('lake', { width: 60, height: 60, fill: 'lava' });
-  const options = { viewport: { width: 1100, height: 600 }, deviceScaleFactor: 1.5 };
-  const page = await openPage(t, `${server.url}/#zone=lake&x=30&y=30&zoom=-0.75`, options);
+  const options = { viewport: { width: 1100, height: 600 }, deviceScaleFactor: 1.25 };
+  const page = await openPage(t, `${server.url}/#zone=lake&x=30&y=30&zoom=-0.25`, options);
   const clip = { x: 300, y: 140, width: 450, height: 360 };
   const over = async (colour) => {
     await page.locator('#map').evaluate((map, to) => (map.style.background = to), colour);

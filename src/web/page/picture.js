@@ -87,8 +87,11 @@ class ZonePicture extends L.GridLayer {
 async function draw(canvas, resource, signal) {
   const layers = layerQuery(openZone(), shownLayers.value);
   const path = zonePath(openZone().name, resource, { layers });
-  const file = layers === '' ? null : (await request(path, { signal })).body;
-  const bitmap = file && (await createImageBitmap(file));
+  const reply = layers === '' ? null : await request(path, { signal });
+  const version = reply?.headers.get('ETag') ?? '';
+  if (version && version === canvas.dataset.version) return;
+  const bitmap = reply && (await createImageBitmap(reply.body));
+  canvas.dataset.version = version;
   const context = canvas.getContext('2d');
   context?.clearRect(0, 0, canvas.width, canvas.height);
   if (bitmap) context?.drawImage(bitmap, 0, 0);
