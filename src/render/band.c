@@ -124,16 +124,18 @@ struct png_band band_make(struct band_scratch *scratch, const struct band_plan *
 {
     int first = index * plan->band_rows;
     struct span rows = {first, MIN(first + plan->band_rows, plan->picture.height) - 1};
-    size_t size = (1 + row_bytes(&plan->header)) * (rows.max - rows.min + 1);
-    uint8_t *scanlines = reserve(&scratch->scanlines, size);
-    if (plan->header.palette) {
+    struct scanlines lines = {NULL, 1 + row_bytes(&plan->header), (size_t)(rows.max - rows.min + 1),
+                              plan->header.palette != NULL};
+    uint8_t *scanlines = reserve(&scratch->scanlines, lines.stride * lines.count);
+    lines.data = scanlines;
+    if (lines.indexed) {
         struct canvas canvas = canvas_for(plan, rows);
         canvas.scanlines = scanlines;
         canvas_draw(&canvas, plan->zone, plan->picture.layers);
     } else {
         draw_rgba(scratch, plan, rows, scanlines);
     }
-    return png_band_deflate(scratch->deflater, scanlines, size, index == plan->band_count - 1);
+    return png_band_deflate(scratch->deflater, &lines, index == plan->band_count - 1);
 }
 
 bool band_collect(void *array, const void *data, size_t size, struct error *err)

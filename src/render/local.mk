@@ -1,6 +1,10 @@
 libisobake_a_SOURCES += \
 	src/formats/png/alpha.c \
 	src/formats/png/alpha.h \
+	src/formats/png/huffman.c \
+	src/formats/png/huffman.h \
+	src/formats/png/matcher.c \
+	src/formats/png/matcher.h \
 	src/formats/png/png_band.c \
 	src/formats/png/png_band.h \
 	src/formats/png/png_image.c \

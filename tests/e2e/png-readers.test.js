@@ -17,6 +17,8 @@ function noise(below, alpha) {
 
 async function putRandomZones(server, below) {
   await server.putZone('indexed', { width: 20, height: 18, tiles: times(360, () => below(8)) });
+  const tiles = times(360, () => (below(12) ? 1 : below(8)));
+  await server.putZone('repetitive', { width: 20, height: 18, tiles });
   const map = `<map orientation="isometric" width="20" height="18" tilewidth="64" tileheight="32">
     <tileset firstgid="1" source="art.tsx"/>
     <layer width="20" height="18"><data encoding="csv">${times(360, () => below(4))}</data></layer>
@@ -72,7 +74,8 @@ test('pngcheck and Chromium read random chunks, views, previews and map tiles', 
   const page = await openPage(t, `${server.url}/healthz`, { expectedErrors: [/favicon/] });
 
   const files = {};
-  for (const target of ['indexed', 'rgba'].flatMap((zone) => randomTargets(zone, below))) {
+  const zones = ['indexed', 'repetitive', 'rgba'];
+  for (const target of zones.flatMap((zone) => randomTargets(zone, below))) {
     const file = await server.bytes(target);
     files[encodeURIComponent(target)] = file;
     assert.equal(await page.evaluate(hashInChromium, target), hashInNode(file), target);

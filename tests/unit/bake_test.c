@@ -185,6 +185,21 @@ START_TEST(flat_over_flat_dirties_one_chunk)
     zone_release(zone);
 }
 
+/* Unlike random tiles, these take the path that finds matches by the tile grid. */
+START_TEST(repeated_tiles_equal_the_reference_in_few_bytes)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    struct zone *plain = filled_scene(20, 20, TILE_FLOOR, _i ? 8 : 16);
+    struct zone *zone = scene_with_random_edits(random, plain, 40, NULL);
+    for (int i = 0; i < 9; i++)
+        assert_equals_reference(zone, (struct chunk_pos){i % 3 - 1, i / 3 - 1});
+    struct bytes *png = bake_chunk(baker, plain, (struct chunk_pos){0, 0});
+    ck_assert_int_lt(png->size, 6000);
+    bytes_release(png);
+    zone_release(zone);
+    zone_release(plain);
+}
+
 START_TEST(built_in_art_is_indexed_and_painted_art_is_not)
 {
     enum { COLOUR_TYPE_AT = 25, INDEXED = 3, RGBA = 6 };
@@ -208,5 +223,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, chunks_that_are_not_listed_are_empty);
     tcase_add_loop_test(tests, wall_on_a_top_corner_is_whole, 0, 4);
     tcase_add_loop_test(tests, flat_over_flat_dirties_one_chunk, 0, 2);
+    tcase_add_loop_test(tests, repeated_tiles_equal_the_reference_in_few_bytes, 0, 2);
     tcase_add_loop_test(tests, built_in_art_is_indexed_and_painted_art_is_not, 0, 2);
 }

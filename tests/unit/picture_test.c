@@ -38,6 +38,11 @@ static struct pixel pixel_at(const struct image *image, int x, int y)
     return image->pixels[y * image->width + x];
 }
 
+static bool same_rect(struct scene_rect a, struct scene_rect b)
+{
+    return a.left == b.left && a.top == b.top && a.width == b.width && a.height == b.height;
+}
+
 static struct zone *mixed_scene(GRand *random, bool painted)
 {
     return (painted ? random_painted_scene : random_scene)(random, 20, 14, 8);
@@ -76,8 +81,7 @@ START_TEST(preview_holds_all_that_overhangs)
         _i ? random_painted_scene(random, 5, 3, 8) : filled_scene(5, 3, TILE_WALL, 8);
     struct picture picture = preview(zone, (struct preview_options){0});
     if (!_i)
-        ck_assert_mem_eq(&picture.scene, &((struct scene_rect){-96, -32, 256, 144}),
-                         sizeof picture.scene);
+        ck_assert(same_rect(picture.scene, (struct scene_rect){-96, -32, 256, 144}));
     g_autofree struct image *actual = drawn(zone, picture, 1);
     g_autofree struct image *all =
         reference_draw(zone, picture.layers, (struct scene_rect){-700, -700, 1400, 1400});
@@ -229,7 +233,7 @@ START_TEST(region_frames_its_tiles)
 
     struct scene_rect whole = preview(zone, (struct preview_options){0}).scene;
     part = preview(zone, (struct preview_options){.region = {0, 0, 40, 30}}).scene;
-    ck_assert_mem_eq(&part, &whole, sizeof part);
+    ck_assert(same_rect(part, whole));
     zone_release(zone);
 }
 

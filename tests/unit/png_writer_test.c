@@ -2,8 +2,10 @@
 
 #include <glib.h>
 #include <png.h>
+#include <zlib.h>
 
 #include "formats/png/alpha.h"
+#include "formats/png/matcher.h"
 #include "runner.h"
 
 static bool collect(void *file, const void *data, size_t size, struct error *err)
@@ -37,8 +39,8 @@ static GByteArray *written(GRand *random, const struct png_header *header, const
         g_autofree uint8_t *scanlines = g_malloc0(count * (row_size + 1));
         for (int i = 0; i < count; i++)
             memcpy(scanlines + i * (row_size + 1) + 1, rows + (y + i) * row_size, row_size);
-        struct png_band band = png_band_deflate(deflater, scanlines, count * (row_size + 1),
-                                                y + count == header->height);
+        struct scanlines lines = {scanlines, row_size + 1, (size_t)count, header->palette != NULL};
+        struct png_band band = png_band_deflate(deflater, &lines, y + count == header->height);
         ck_assert(png_writer_add(writer, &band));
     }
     ck_assert(png_writer_close(writer));
@@ -79,6 +81,62 @@ START_TEST(libpng_reads_back_any_pixels_in_any_bands)
     }
 }
 
+/* Of raw deflate blocks. */
+static void assert_inflates_to(uint8_t *blocks, const uint8_t *end, const uint8_t *bytes,
+                               size_t size)
+{
+    g_autofree uint8_t *actual = g_malloc(size);
+    z_stream stream = {
+        .avail_in = (uInt)(end - blocks), .next_out = actual, .avail_out = (uInt)size};
+    stream.next_in = blocks;
+    ck_assert_int_eq(inflateInit2(&stream, -MAX_WBITS), Z_OK);
+    ck_assert_int_eq(inflate(&stream, Z_FINISH), Z_STREAM_END);
+    ck_assert_int_eq(stream.avail_in + stream.avail_out, 0);
+    ck_assert_mem_eq(actual, bytes, size);
+    inflateEnd(&stream);
+}
+
+START_TEST(matcher_gives_back_any_bytes)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    for (int round = 0; round < 100; round++) {
+        int size = g_rand_int_range(random, 1, round < 10 ? 150000 : 600);
+        g_autofree uint8_t *bytes = g_malloc(size);
+        fill(random, bytes, size, 1 << round % 9, 1 + _i);
+        struct matcher matcher = {bytes, (size_t)size, .stride = g_rand_int_range(random, 2, 2100)};
+        g_autofree uint8_t *blocks = g_malloc(3 * (size_t)size + 1024);
+        struct bit_stream stream = {.next = blocks};
+        struct token tokens[5000];
+        for (size_t count; (count = matcher_next(&matcher, tokens, G_N_ELEMENTS(tokens)));)
+            huffman_block(&stream, tokens, count);
+        huffman_finish(&stream, true);
+        assert_inflates_to(blocks, stream.next, bytes, (size_t)size);
+    }
+}
+
+/* Each symbol is rarer than the last, which makes for the longest codes. */
+START_TEST(every_length_and_distance_has_a_code)
+{
+    enum { COUNT = 2 * MAX_MATCH_DISTANCE, ROOM = 1 << 21 };
+    g_autofree struct token *tokens = g_new(struct token, COUNT);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    for (int i = 0; i < COUNT; i++) {
+        int rarity = g_bit_nth_lsf(i + 1, -1);
+        int match = i - MAX_MATCH_DISTANCE;
+        tokens[i] = match < 0 ? (struct token){0, rarity * 15}
+                              : (struct token){match + 1, 3 + (match < 256 ? match : rarity)};
+        for (int k = 0; k < (match < 0 ? 1 : tokens[i].value); k++) {
+            uint8_t byte = match < 0 ? tokens[i].value : bytes->data[bytes->len - match - 1];
+            g_byte_array_append(bytes, &byte, 1);
+        }
+    }
+    g_autofree uint8_t *blocks = g_malloc(ROOM);
+    struct bit_stream stream = {.next = blocks};
+    huffman_block(&stream, tokens, COUNT);
+    huffman_finish(&stream, true);
+    assert_inflates_to(blocks, stream.next, bytes->data, bytes->len);
+}
+
 START_TEST(dividing_by_alpha_loses_nothing)
 {
     for (int alpha = 1; alpha < 256; alpha++) {
@@ -98,5 +156,7 @@ START_TEST(dividing_by_alpha_loses_nothing)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, libpng_reads_back_any_pixels_in_any_bands, 0, 3);
+    tcase_add_loop_test(tests, matcher_gives_back_any_bytes, 0, 3);
+    tcase_add_test(tests, every_length_and_distance_has_a_code);
     tcase_add_test(tests, dividing_by_alpha_loses_nothing);
 }

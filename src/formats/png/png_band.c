@@ -3,11 +3,17 @@
 #include <glib.h>
 #include <isa-l/igzip_lib.h>
 
+#include "formats/png/matcher.h"
+
+enum { BLOCK_TOKENS = 1 << 15 };
+
 struct deflater {
-    struct isal_zstream stream;
-    uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
     uint8_t *output;
     size_t capacity;
+    struct matcher matcher;
+    struct token tokens[BLOCK_TOKENS];
+    struct isal_zstream stream;
+    uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
 };
 
 struct deflater *deflater_new(void)
@@ -21,17 +27,17 @@ void deflater_free(struct deflater *deflater)
     g_free(deflater);
 }
 
-struct png_band png_band_deflate(struct deflater *deflater, const uint8_t *scanlines, size_t size,
-                                 bool last)
+static size_t deflate_by_tiles(struct deflater *deflater, bool last)
 {
-    /* What does not compress is stored, at five bytes a block. */
-    size_t bound = size + size / 256 + 1024;
-    if (deflater->capacity < bound) {
-        g_free(deflater->output);
-        deflater->output = g_malloc(bound);
-        deflater->capacity = bound;
-    }
+    struct bit_stream stream = {.next = deflater->output};
+    for (size_t count; (count = matcher_next(&deflater->matcher, deflater->tokens, BLOCK_TOKENS));)
+        huffman_block(&stream, deflater->tokens, count);
+    huffman_finish(&stream, last);
+    return (size_t)(stream.next - deflater->output);
+}
 
+static size_t deflate_by_isal(struct deflater *deflater, const struct scanlines *rows, bool last)
+{
     struct isal_zstream *stream = &deflater->stream;
     isal_deflate_stateless_init(stream);
     stream->level = 1;
@@ -39,13 +45,31 @@ struct png_band png_band_deflate(struct deflater *deflater, const uint8_t *scanl
     stream->level_buf_size = sizeof deflater->tables;
     stream->flush = last ? NO_FLUSH : FULL_FLUSH;
     stream->end_of_stream = last;
-    stream->next_in = (uint8_t *)scanlines;
-    stream->avail_in = (uint32_t)size;
+    stream->next_in = (uint8_t *)rows->data;
+    stream->avail_in = (uint32_t)(rows->stride * rows->count);
     stream->next_out = deflater->output;
-    stream->avail_out = (uint32_t)bound;
+    stream->avail_out = (uint32_t)deflater->capacity;
     int status = isal_deflate_stateless(stream);
     if (status != COMP_OK)
         g_error("ISA-L failed with status %d", status);
-    return (struct png_band){deflater->output, stream->total_out, size,
-                             isal_adler32(1, scanlines, size), last};
+    return stream->total_out;
+}
+
+struct png_band png_band_deflate(struct deflater *deflater, const struct scanlines *rows, bool last)
+{
+    size_t size = rows->stride * rows->count;
+    size_t bound = 2 * size + size / 64 + 1024;
+    if (deflater->capacity < bound) {
+        g_free(deflater->output);
+        deflater->output = g_malloc(bound);
+        deflater->capacity = bound;
+    }
+    /* Deflate's window holds only eight rows of an RGBA chunk: too few for the tile grid to help.
+     */
+    deflater->matcher = (struct matcher){rows->data, size, .stride = rows->stride};
+    size_t deflated = rows->indexed && matcher_pays(&deflater->matcher)
+                          ? deflate_by_tiles(deflater, last)
+                          : deflate_by_isal(deflater, rows, last);
+    return (struct png_band){deflater->output, deflated, size, isal_adler32(1, rows->data, size),
+                             last};
 }

@@ -1,4 +1,4 @@
-/* Scanlines, deflated by ISA-L. Bands do not refer to each other, so several threads can make them
+/* Scanlines, deflated. Bands do not refer to each other, so several threads can make them
  * at once; png_writer joins them into a file. */
 #ifndef ISOBAKE_FORMATS_PNG_PNG_BAND_H
 #define ISOBAKE_FORMATS_PNG_PNG_BAND_H
@@ -6,6 +6,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+struct scanlines {
+    const uint8_t *data; /* each row starts with its filter byte */
+    size_t stride, count;
+    bool indexed;
+};
 
 struct png_band {
     const uint8_t *data; /* raw deflate blocks, ending on a whole byte */
@@ -19,8 +25,8 @@ struct png_band {
 struct deflater *deflater_new(void);
 void deflater_free(struct deflater *deflater);
 
-/* Each scanline starts with its filter byte. The band holds until the deflater's next use. */
-struct png_band png_band_deflate(struct deflater *deflater, const uint8_t *scanlines, size_t size,
+/* The band holds until the deflater's next use. */
+struct png_band png_band_deflate(struct deflater *deflater, const struct scanlines *rows,
                                  bool last);
 
 #endif
