@@ -45,7 +45,8 @@ async function wrk(url, script) {
 
 async function editRate(work, nodes) {
   const script = (seed) => `math.randomseed(${seed})
-    request = function() return wrk.format("POST", nil, nil, string.format('{"x":%d,"y":%d,"tile":%d}',
+    edit = '{"x":%d,"y":%d,"tile":%d}'
+    request = function() return wrk.format("POST", nil, nil, edit:format(
       math.random(0, 119), math.random(0, 89), math.random(1, 7))) end`;
   const revision = async () => (await nodes[0].json('/v1/zones/demo')).revision;
   const first = await revision();
