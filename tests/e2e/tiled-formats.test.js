@@ -439,7 +439,7 @@ test('a map with nothing in it yet is an empty zone', async () => {
 test('files that would take too much memory to parse are refused', async () => {
   const limits = [
     [withMap({}, '<a/>'.repeat(1_000_000)), /more than the limit of 96 MiB/],
-    [withMap({ note: 'a'.repeat(5_000_000) }), /a tag is longer than the limit of 4 MiB/],
+    [withMap({}, tag('a', { b: 'c'.repeat(5_000_000) })), /a tag is longer than the limit of 4 MiB/],
   ];
   for (const [files, limit] of limits) {
     assertProblem(await server.put('/v1/zones/large', ...form(files)), 413, limit);
