@@ -29,7 +29,8 @@ function analyze(...args) {
 
 /** Each value of a key in the service unit. */
 function unitValues(key) {
-  return fs.readFileSync(SERVICE, 'utf8').match(new RegExp(`(?<=^${key}=).*`, 'gm'));
+  const text = fs.readFileSync(SERVICE, 'utf8').replaceAll('\\\n', ' ');
+  return text.match(new RegExp(`(?<=^${key}=).*`, 'gm'));
 }
 
 /** The system calls in a group such as @system-service. */
@@ -78,6 +79,18 @@ test('the units verify, and the exposure is 1.5 or less', () => {
   const { stderr } = analyze('verify', '--man=no', '--recursive-errors=yes', SERVICE, SOCKET);
   assert.doesNotMatch(stderr, /isobake/);
   analyze('security', '--offline=true', '--threshold=15', SERVICE);
+});
+
+test('the check before a reload fails on a bad file, but not for want of the credential', (t) => {
+  const config = path.join(prefix, CONFIG);
+  t.after(() => fs.writeFileSync(config, ''));
+  const check = (text) => {
+    fs.writeFileSync(config, text);
+    const { status, stdout } = spawnSync(unitValues('ExecReload')[0], { shell: true });
+    return [status, String(stdout)];
+  };
+  assert.deepEqual(check('private-reads = true'), [0, '']);
+  assert.deepEqual(check('private-reads = perhaps'), [1, '']);
 });
 
 async function useEverything(server) {
