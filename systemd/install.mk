@@ -5,8 +5,9 @@ config_folder = $(DESTDIR)$(sysconfdir)/isobake
 localize = sed -e 's|/usr/local/bin|$(bindir)|g' -e 's|/usr/local/etc|$(sysconfdir)|g' \
 	-e 's|/usr/local/share/isobake|$(pkgdatadir)|g'
 
-EXTRA_DIST += docs/isobake.1 systemd/isobake.service systemd/isobake.socket
-dist_pkgdata_DATA = conf/isobake.conf conf/grafana-dashboard.json conf/prometheus-alerts.yml
+EXTRA_DIST += systemd/isobake.service systemd/isobake.socket
+dist_pkgdata_DATA = conf/isobake.conf conf/grafana-dashboard.json conf/prometheus-alerts.yml \
+	conf/isobake.vcl conf/nginx.conf
 
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(unitdir)' '$(DESTDIR)$(mandir)/man1' '$(config_folder)'

@@ -1,3 +1,27 @@
+# Files built into the binary, which knows them by their path below conf/ or src/.
+EMBEDDED = \
+	conf/biomes/desert.json \
+	conf/biomes/dungeon.json \
+	conf/biomes/forest.json \
+	src/web/client.mjs \
+	src/web/openapi.json
+
+# /client.js is these files in this order, inside one function.
+EMBEDDED += \
+	src/web/client/culling.js \
+	src/web/client/settings.js \
+	src/web/client/grid.js \
+	src/web/client/api.js \
+	src/web/client/zone.js \
+	src/web/client/link.js \
+	src/web/client/outbox.js \
+	src/web/client/pool.js \
+	src/web/client/lookout.js \
+	src/web/client/buffer.js \
+	src/web/client/painter.js \
+	src/web/client/attachment.js \
+	src/web/client/renderer.js
+
 EMBEDDED += \
 	src/web/page/address.js \
 	src/web/page/api.js \
@@ -36,3 +60,10 @@ EMBEDDED += \
 	src/web/page/viewer.js \
 	src/web/page/zone-actions.js \
 	src/web/page/zones.js
+
+embedded.c: src/base/embed.sh $(EMBEDDED) Makefile
+	$(AM_V_GEN)$(SHELL) $(srcdir)/src/base/embed.sh $(srcdir) $(LEAFLET_DIR) $(EMBEDDED) >$@.tmp
+	$(AM_V_at)mv $@.tmp $@
+
+EXTRA_DIST += src/base/embed.sh $(EMBEDDED)
+CLEANFILES = embedded.c
