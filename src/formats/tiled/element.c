@@ -77,7 +77,7 @@ void element_set(struct element *element, const char *key, const char *value)
         append(element, key, value);
         return;
     }
-    g_autofree char *old = *slot;
+    g_free(*slot);
     *slot = g_strdup(value);
 }
 

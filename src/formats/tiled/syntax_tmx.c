@@ -67,6 +67,12 @@ static struct element *add_element(struct parse *parse, struct element *parent, 
     return element;
 }
 
+static bool fail_long_tag(struct error *err)
+{
+    return fail(err, ERROR_TOO_LARGE, "a tag is longer than the limit of %zu MiB",
+                MAX_TAG_BYTES / MIB);
+}
+
 static void on_start(void *context, const char *name, const char **attributes)
 {
     struct parse *parse = context;
@@ -75,6 +81,9 @@ static void on_start(void *context, const char *name, const char **attributes)
     struct element *parent = parse->depth ? parse->open[parse->depth - 1] : NULL;
     if (parse->depth == MAX_ELEMENT_DEPTH || (parse->depth && !parent)) {
         fail(parse->err, ERROR_INVALID, "<%.40s> is nested too deeply", name);
+        give_up(parse);
+    } else if ((size_t)XML_GetCurrentByteCount(parse->expat) > MAX_TAG_BYTES) {
+        fail_long_tag(parse->err);
         give_up(parse);
     } else if (parent && strcmp(name, "tile") == 0 &&
                (element_is(parent, "data") || element_is(parent, "chunk"))) {
@@ -132,10 +141,10 @@ static bool feed(struct parse *parse, const char *text, size_t size)
             return !parse->failed && fail(parse->err, ERROR_MALFORMED, "broken XML: %s",
                                           XML_ErrorString(XML_GetErrorCode(parse->expat)));
         fed += piece;
+        /* Unknown while Expat waits for more, so on_start() checks too. */
         XML_Index done = XML_GetCurrentByteIndex(parse->expat);
         if (done >= 0 && fed - (size_t)done > MAX_TAG_BYTES)
-            return fail(parse->err, ERROR_TOO_LARGE, "a tag is longer than the limit of %zu MiB",
-                        MAX_TAG_BYTES / MIB);
+            return fail_long_tag(parse->err);
     } while (fed < size);
     return true;
 }
