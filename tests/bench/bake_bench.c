@@ -16,11 +16,16 @@
 #include "world/chunks.h"
 #include "world/demo.h"
 
-enum { BAKE_ROUNDS = 25, LIBPNG_ROUNDS = 2, CHUNK_SIZE = 16 };
+enum { ROUNDS = 3, BAKES_A_ROUND = 10, CHUNK_SIZE = 16 };
 
-struct total {
+struct cost {
     double ms;
     size_t bytes;
+};
+
+struct sample {
+    struct chunk_pos chunk;
+    struct cost bake, libpng; /* the best so far */
 };
 
 static double thread_ms(void)
@@ -49,46 +54,57 @@ static struct zone *load_map(const char *path, struct error *err)
     return zone;
 }
 
-/* A round goes through all the chunks, so that no chunk is baked twice in a row. */
-static struct total time_bakes(struct baker *baker, const struct zone *zone, const GArray *chunks)
+static void keep_best(struct cost *best, double started, size_t bytes)
 {
-    struct total best = {G_MAXDOUBLE, 0};
-    for (int round = 0; round < BAKE_ROUNDS; round++) {
-        best.bytes = 0;
-        double started = thread_ms();
-        for (guint i = 0; i < chunks->len; i++) {
-            struct bytes *png = bake_chunk(baker, zone, g_array_index(chunks, struct chunk_pos, i));
-            best.bytes += png->size;
-            bytes_release(png);
-        }
-        double ms = thread_ms() - started;
-        best.ms = MIN(best.ms, ms);
-    }
-    return best;
+    double ms = thread_ms() - started;
+    if (best->bytes == 0 || ms < best->ms)
+        *best = (struct cost){ms, bytes};
 }
 
-static void add_libpng(const struct bytes *png, struct total *total)
+static struct bytes *time_bake(struct baker *baker, const struct zone *zone, struct sample *sample)
+{
+    double started = thread_ms();
+    struct bytes *png = bake_chunk(baker, zone, sample->chunk);
+    keep_best(&sample->bake, started, png->size);
+    return png;
+}
+
+static void time_libpng(const struct bytes *png, struct sample *sample)
 {
     png_image image = {.version = PNG_IMAGE_VERSION};
     png_image_begin_read_from_memory(&image, png->data, png->size);
     image.format = PNG_FORMAT_RGBA;
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     g_autofree void *pixels = g_malloc(PNG_IMAGE_SIZE(image));
-    g_autofree void *file = g_malloc(PNG_IMAGE_PNG_SIZE_MAX(image));
+    g_autofree void *file = g_malloc(size);
     if (!png_image_finish_read(&image, NULL, pixels, 0, NULL))
         g_error("libpng: %s", image.message);
 
-    double best = G_MAXDOUBLE;
-    png_alloc_size_t size = 0;
-    for (int round = 0; round < LIBPNG_ROUNDS; round++) {
-        size = PNG_IMAGE_PNG_SIZE_MAX(image);
-        double started = thread_ms();
-        if (!png_image_write_to_memory(&image, file, &size, 0, pixels, 0, NULL))
-            g_error("libpng: %s", image.message);
-        double ms = thread_ms() - started;
-        best = MIN(best, ms);
+    double started = thread_ms();
+    if (!png_image_write_to_memory(&image, file, &size, 0, pixels, 0, NULL))
+        g_error("libpng: %s", image.message);
+    keep_best(&sample->libpng, started, size);
+}
+
+/* The two take turns, so that a change in the machine's speed falls on both. No chunk is baked
+ * twice in a row, which would let the processor learn its branches. */
+static void measure(const struct zone *zone, struct sample *samples, int count)
+{
+    struct baker *baker = baker_new();
+    for (int pass = 0; pass < ROUNDS * BAKES_A_ROUND; pass++) {
+        for (int i = 0; i < count; i++) {
+            struct bytes *png = time_bake(baker, zone, &samples[i]);
+            if ((pass + i) % BAKES_A_ROUND == 0)
+                time_libpng(png, &samples[i]);
+            bytes_release(png);
+        }
     }
-    total->ms += best;
-    total->bytes += size;
+    baker_free(baker);
+}
+
+static struct cost sum(struct cost a, struct cost b)
+{
+    return (struct cost){a.ms + b.ms, a.bytes + b.bytes};
 }
 
 int main(int argc, char **argv)
@@ -103,23 +119,22 @@ int main(int argc, char **argv)
     zone_index_chunks(zone, CHUNK_SIZE);
 
     /* Aprons are left out: they are nearly empty, and would flatter the bake. */
-    g_autoptr(GArray) chunks = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
-    for (int cy = 0; cy * CHUNK_SIZE < zone->height; cy++)
-        for (int cx = 0; cx * CHUNK_SIZE < zone->width; cx++)
-            g_array_append_vals(chunks, &(struct chunk_pos){cx, cy}, 1);
+    int columns = ceil_div(zone->width, CHUNK_SIZE);
+    int count = columns * ceil_div(zone->height, CHUNK_SIZE);
+    g_autofree struct sample *samples = g_new0(struct sample, count);
+    for (int i = 0; i < count; i++)
+        samples[i].chunk = (struct chunk_pos){i % columns, i / columns};
+    measure(zone, samples, count);
 
-    struct baker *baker = baker_new();
-    struct total bakes = time_bakes(baker, zone, chunks);
-    struct total libpng = {0};
-    for (guint i = 0; i < chunks->len; i++) {
-        struct bytes *png = bake_chunk(baker, zone, g_array_index(chunks, struct chunk_pos, i));
-        add_libpng(png, &libpng);
-        bytes_release(png);
+    struct cost bakes = {0};
+    struct cost libpng = {0};
+    for (int i = 0; i < count; i++) {
+        bakes = sum(bakes, samples[i].bake);
+        libpng = sum(libpng, samples[i].libpng);
     }
-    printf("{\"chunks\": %u, \"bake\": {\"ms\": %.3f, \"bytes\": %zu}, "
+    printf("{\"chunks\": %d, \"bake\": {\"ms\": %.3f, \"bytes\": %zu}, "
            "\"libpng\": {\"ms\": %.3f, \"bytes\": %zu}}\n",
-           chunks->len, bakes.ms, bakes.bytes, libpng.ms, libpng.bytes);
-    baker_free(baker);
+           count, bakes.ms, bakes.bytes, libpng.ms, libpng.bytes);
     zone_release(zone);
     return EXIT_SUCCESS;
 }
