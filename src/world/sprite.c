@@ -57,7 +57,7 @@ struct sprite *sprite_new(const struct image *image, struct scene_pos corner)
     sprite->rect = bounds_rect(sprite->bounds);
 
     size_t count = (size_t)cut.width * cut.height;
-    sprite->pixels = g_new(struct pixel, count);
+    sprite->pixels = g_new0(struct pixel, count);
     for (int y = 0; y < cut.height; y++)
         memcpy(sprite->pixels + (size_t)y * cut.width,
                image->pixels + (size_t)(cut.top + y) * image->width + cut.left,

@@ -60,7 +60,7 @@ test('a miss evicts the chunk that was used longest ago', async (t) => {
 
 test('the cache stays within its byte limit', async (t) => {
   const server = await startServer(['--demo', '--cache-bytes', '128K'], { t });
-  for (const { url } of (await server.json(phone(60, 45))).chunks) {
+  for (const { url } of (await server.json('/v1/zones/demo')).chunks) {
     await server.bytes(url);
     assert.ok((await server.metric('isobake_cache_bytes')) <= 128 << 10);
   }

@@ -12,10 +12,10 @@
 void add_tests(TCase *tests);
 
 /* Asserts that `call` failed, with a message in `err` that contains `text`. */
-#define ck_assert_fails(call, err, text)                                                           \
-    do {                                                                                           \
-        ck_assert_msg(!(call), "%s succeeded", #call);                                             \
-        ck_assert_msg(strstr((err).message, text), "\"%s\" lacks \"%s\"", (err).message, text);    \
+#define ck_assert_fails(call, err, text)                                                        \
+    do {                                                                                        \
+        ck_assert_msg(!(call), "%s succeeded", #call);                                          \
+        ck_assert_msg(strstr((err).message, text), "\"%s\" lacks \"%s\"", (err).message, text); \
     } while (0)
 
 #endif
