@@ -127,6 +127,45 @@ test('a dropped folder becomes a zone whose layers can be hidden and painted', a
   await designer.seesServersPicture({ layers: 0 });
 });
 
+test('a map that is saved again keeps the view, the layers and unchanged pictures', async (t) => {
+  const server = await startServer([], { t });
+  const chunk = ([x, tile]) =>
+    `<chunk x="${x}" y="0" width="32" height="32">${Array(32 * 32).fill(tile)}</chunk>`;
+  const save = (layers) => {
+    const image = (id, ...colour) => `<tile id="${id}"><image format="png">
+      <data encoding="base64">${solid(...colour).toString('base64')}</data></image></tile>`;
+    const xml = Object.entries(layers).map(([name, chunks]) =>
+      `<layer name="${name}"><data encoding="csv">${chunks.map(chunk).join('')}</data></layer>`);
+    return server.putZone('isle', `
+      <map orientation="isometric" infinite="1" width="9" height="9" tilewidth="64" tileheight="32">
+        <tileset firstgid="1" tilewidth="64" tileheight="32">
+          ${image(0, 0, 160, 0)} ${image(1, 200, 0, 0)}
+        </tileset>${xml.join('')}
+      </map>`, { headers: { 'content-type': 'application/xml' } });
+  };
+  await save({ sea: [[0, 1]], land: [[0, 0]] });
+  const designer = await Designer.open(t, server, 'isle');
+  const { page } = designer;
+  await designer.seesServersPicture();
+
+  const urls = [];
+  page.on('request', (request) => urls.push(request.url()));
+  await save({ sea: [[0, 1]], land: [[0, 0]] });
+  await untilText(page, '#history li:first-child', /Replaced/);
+  assert.deepEqual(urls.filter((url) => url.includes('/map/')), []);
+
+  const flashed = page.locator('.chunk-flash').waitFor({ state: 'attached' });
+  await save({ sea: [[0, 2]], land: [[0, 0]] });
+  await flashed;
+  await designer.seesServersPicture();
+
+  await page.getByRole('button', { name: 'land' }).click();
+  await page.getByLabel('Show sea').uncheck();
+  await save({ bed: [[-32, 1]], sea: [[0, 2]], land: [[0, 0]] });
+  await page.waitForURL(/&x=48&y=16&zoom=0&layers=0,2$/);
+  await untilText(page, '#layers [aria-pressed=true]', /^land$/);
+});
+
 test('a missing file can be added, and replacing a zone takes a tick', async (t) => {
   const server = await startServer([], { t });
   await server.putZone('Old-Cafe', { width: 2, height: 2 });

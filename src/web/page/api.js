@@ -4,7 +4,7 @@ import { online } from './state.js';
 /**
  * @typedef {{x: number, y: number}} Point
  * @typedef {{left: number, top: number, width: number, height: number}} SceneRect
- * @typedef {{cx: number, cy: number}} Chunk
+ * @typedef {{cx: number, cy: number, version: string}} Chunk
  * @typedef {{name: string, kind: string, visible: boolean, offset: Point}} Layer
  * @typedef {{read: boolean, write: boolean, name: string | null, reason: string | null}} Access
  *
@@ -17,6 +17,8 @@ import { online } from './state.js';
  *
  * @typedef {object} ZoneDetails
  * @property {number} chunk_size
+ * @property {Chunk[]} chunks
+ * @property {string} empty_version
  * @property {Layer[]} layers
  * @property {Point} origin
  * @property {SceneRect} bounds
@@ -66,9 +68,9 @@ export function zonePath(zone, resource, query = {}) {
   return String(parameters) ? `${path}?${parameters}` : path;
 }
 
-/** @param {Response} reply @param {Blob} body */
-async function refusal(reply, body) {
-  const problem = await body.text().then(JSON.parse).catch(() => null);
+/** @param {Response} reply */
+async function refusal(reply) {
+  const problem = await reply.json().catch(() => null);
   // A gateway's error page, in place of the server's own problem, means that the server is away.
   if (!problem?.detail && reply.status >= 502) return unreachable();
   online.value = true;
@@ -80,12 +82,16 @@ function unreachable() {
   return new RequestError('the server cannot be reached', 0);
 }
 
+/** @typedef {RequestInit & {headers?: Record<string, string>, token?: string}} RequestOptions */
+
 /**
  * A whole reply. Throws a RequestError unless it is a success.
+ * @template T
+ * @param {(reply: Response) => Promise<T>} read
  * @param {string} path
- * @param {RequestInit & {headers?: Record<string, string>, token?: string}} [options]
+ * @param {RequestOptions} [options]
  */
-export async function request(path, { token: secret = token(), ...options } = {}) {
+async function exchange(read, path, { token: secret = token(), ...options } = {}) {
   const headers = new Headers(options.headers);
   if (secret) headers.set('Authorization', `Bearer ${secret}`);
   /** @param {Error} error */
@@ -93,15 +99,21 @@ export async function request(path, { token: secret = token(), ...options } = {}
     throw error.name === 'AbortError' ? error : unreachable();
   };
   const reply = await fetch(path, { ...options, headers }).catch(lost);
-  const body = await reply.blob().catch(lost);
-  if (!reply.ok) throw await refusal(reply, body);
+  if (!reply.ok) throw await refusal(reply);
+  const body = await read(reply).catch(lost);
   online.value = true;
   return { headers: reply.headers, body };
 }
 
-/** @param {Parameters<typeof request>} parameters */
-export async function getJson(...parameters) {
-  return JSON.parse(await (await request(...parameters)).body.text());
+/** @param {string} path @param {RequestOptions} [options] */
+export function request(path, options) {
+  return exchange((reply) => reply.blob(), path, options);
+}
+
+/** @param {string} path @param {RequestOptions} [options] */
+export async function getJson(path, options) {
+  // A blob would go to the browser's main process and back.
+  return JSON.parse((await exchange((reply) => reply.text(), path, options)).body);
 }
 
 /**

@@ -37,15 +37,50 @@ function showState() {
   }
 }
 
+/**
+ * A layer's index after a map was saved again, when layers may have come, gone or moved; -1 if it
+ * is gone. Of several with one name, the second stays the second.
+ * @param {number} index
+ * @param {Layer[]} before
+ * @param {Layer[]} now
+ */
+function follow(index, before, now) {
+  const { name, kind } = before[index] ?? {};
+  /** @param {Layer[]} layers */
+  const alike = (layers) => layers.flatMap((l, i) => (l.name === name && l.kind === kind ? i : []));
+  return alike(now)[alike(before).indexOf(index)] ?? -1;
+}
+
+/** @param {Layer[]} now @param {Layer[]} before Empty for a zone that has just been opened. */
+function keepChoices(now, before) {
+  const chosen = shownLayers.value;
+  if (chosen && before.length > 0) {
+    shownLayers.value = [...now.keys()].filter((index) => {
+      const was = follow(index, now, before);
+      return was >= 0 ? chosen.includes(was) : now[index].visible;
+    });
+  }
+  const candidates = [
+    follow(activeLayer.value, before, now),
+    now.findIndex(({ kind, visible }) => kind === 'tiles' && visible),
+    now.findIndex(({ kind }) => kind === 'tiles'),
+  ];
+  activeLayer.value = candidates.find((index) => index >= 0) ?? -1;
+}
+
+function revealActiveLayer() {
+  find('#layers').querySelector('[aria-pressed=true]')?.scrollIntoView({ block: 'nearest' });
+}
+
 export function startLayers() {
   zone.watch((now, before) => {
     if (!now || sameShape(now, before)) return;
     // The top layer comes first, as in Tiled.
     find('#layers').replaceChildren(...now.layers.map(row).reverse());
-    if (before) shownLayers.value = null;
-    const shown = now.layers.findIndex(({ kind, visible }) => kind === 'tiles' && visible);
-    activeLayer.value = shown >= 0 ? shown : now.layers.findIndex(({ kind }) => kind === 'tiles');
+    keepChoices(now.layers, before?.layers ?? []);
     showState();
+    // By then the panels have their sizes.
+    requestAnimationFrame(revealActiveLayer);
   });
   shownLayers.watch(showState);
   activeLayer.watch(showState);

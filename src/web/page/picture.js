@@ -11,8 +11,13 @@ import { change, openZone, shownLayers, zone } from './state.js';
 import { map, sceneBounds, tileToLatLng } from './viewer.js';
 
 const BUSY_RETRY_MS = 1000;
+const PATIENCE_MS = 5000;
 
-/** @typedef {{bounds: L.LatLngBounds, refresh: () => unknown, abort: AbortController}} Tile */
+/** The newest revision whose changes are all on screen. */
+let drawn = 0;
+const progress = new EventTarget();
+
+/** @typedef {{bounds: L.LatLngBounds, refresh(): Promise<void>, abort: AbortController}} Tile */
 
 class ZonePicture extends L.GridLayer {
   /** @type {Map<HTMLElement, Tile>} */
@@ -73,9 +78,10 @@ class ZonePicture extends L.GridLayer {
   refresh(chunks) {
     const size = this.#manifest.chunk_size;
     const areas = chunks?.map((c) => L.latLngBounds(corners(chunkArea(c, size)).map(tileToLatLng)));
-    for (const { bounds, refresh } of this.#tiles.values()) {
-      if (areas?.some((area) => area.intersects(bounds)) ?? true) refresh();
-    }
+    const stale = [...this.#tiles.values()].filter(
+      ({ bounds }) => areas?.some((area) => area.intersects(bounds)) ?? true,
+    );
+    return Promise.all(stale.map(({ refresh }) => refresh()));
   }
 }
 
@@ -103,17 +109,41 @@ function layout(m) {
   return JSON.stringify(m && [m.name, m.map, m.bounds, m.chunk_size]);
 }
 
+/**
+ * Resolves once the picture shows that revision, or has had time enough to.
+ * @param {number} revision
+ * @returns {Promise<void>}
+ */
+export function untilDrawn(revision) {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  return new Promise((resolve) => {
+    const check = () => drawn >= revision && resolve();
+    progress.addEventListener('drawn', check, { signal });
+    signal.onabort = () => resolve();
+    check();
+  });
+}
+
 export function startPicture() {
   /** @type {ZonePicture | undefined} */
   let picture;
+  let drawing = Promise.resolve();
+  let isNew = false;
   zone.watch((now, before) => {
-    if (layout(now) === layout(before)) {
-      picture?.refresh();
-      return;
-    }
+    isNew = layout(now) !== layout(before);
+    if (!isNew) return;
     picture?.remove();
     picture = now ? new ZonePicture(now).addTo(map) : undefined;
   });
-  change.watch(({ dirty }) => picture?.refresh(dirty));
+  change.watch(({ revision, dirty, kind }) => {
+    // A chunk's version says nothing of the layers that only this page shows.
+    const isListed = kind === 'edit' || (kind === 'replace' && !shownLayers.value);
+    const refreshed = isNew ? null : picture?.refresh(isListed ? dirty : undefined);
+    isNew = false;
+    drawing = Promise.all([drawing, refreshed]).then(() => {
+      drawn = revision;
+      progress.dispatchEvent(new Event('drawn'));
+    });
+  });
   shownLayers.watch(() => picture?.refresh());
 }

@@ -18,14 +18,16 @@ export const brushArt = new Value(/** @type {{url: string, place: SceneRect} | n
 
 const loadArt = latest(
   async () => {
-    brushArt.value = null;
-    if (!zone.value || brush.value === 0) return;
+    if (!zone.value || brush.value === 0) {
+      brushArt.value = null;
+      return;
+    }
     const reply = await request(zonePath(zone.value.name, `palette/${brush.value}.png`));
     const scene = reply.headers.get('Isobake-Scene') ?? '';
     const [left, top, width, height] = scene.split(',').map(Number);
     brushArt.value = { url: await dataUrl(reply), place: { left, top, width, height } };
   },
-  () => {}, // Outlines do without art.
+  () => (brushArt.value = null), // Outlines do without art.
 );
 
 /** How far the active layer is drawn from its tiles' places, in scene pixels. */
@@ -81,5 +83,8 @@ export class Sketch {
 export function startSketches() {
   map.createPane('sprites');
   zone.watch(loadArt);
-  brush.watch(loadArt);
+  brush.watch(() => {
+    brushArt.value = null;
+    loadArt();
+  });
 }

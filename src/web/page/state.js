@@ -37,8 +37,16 @@ export const zones = new Value(/** @type {ZoneSummary[] | null} */ (null));
 export const wanted = new Value('');
 /** Its manifest. A new one means that anything about the zone may have changed. */
 export const zone = new Value(/** @type {Manifest | null} */ (null));
-/** The newest revision of it, and the chunks that this dirtied. */
-export const change = new Value({ revision: 0, dirty: /** @type {Chunk[]} */ ([]) });
+/**
+ * @typedef {object} Change
+ * @property {number} revision
+ * @property {Chunk[]} dirty
+ * @property {'edit' | 'replace' | 'unknown'} kind Unknown if revisions may have been missed.
+ */
+/** The newest revision of it, and the chunks that this dirtied. One follows each new manifest. */
+export const change = new Value(
+  /** @type {Change} */ ({ revision: 0, dirty: [], kind: 'unknown' }),
+);
 
 /** The tile under the pointer. */
 export const hovered = new Value(/** @type {Point | null} */ (null));

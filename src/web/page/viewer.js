@@ -3,7 +3,7 @@
 /* global L */
 /** @import { Manifest, Point } from './api.js' */
 import { find, setText } from './dom.js';
-import { sceneToTile, tileToScene } from './geometry.js';
+import { contains, nearestTile, sceneToTile, tileToScene } from './geometry.js';
 import { openZone, zone } from './state.js';
 
 const MAX_ZOOM = 5;
@@ -70,9 +70,17 @@ function adopt(now, before) {
   // The stage has just changed its size if the panels of a zone came into view.
   map.invalidateSize({ animate: false });
   map.options.minZoom = Math.min(-now.map.max_zoom, 0);
-  const moved = before && (before.map.left !== now.map.left || before.map.top !== now.map.top);
-  if (before && (before.width !== now.width || before.height !== now.height)) showWholeZone();
-  else if (moved) lookAt(sceneToTile(latLngToScene(map.getCenter(), before)));
+  if (!before) return;
+
+  // An infinite map grows as it is drawn, and the view stays on the same spot of it.
+  const { x, y } = sceneToTile(latLngToScene(map.getCenter(), before));
+  const [dx, dy] = [before.origin.x - now.origin.x, before.origin.y - now.origin.y];
+  const spot = { x: x + dx, y: y + dy };
+  const resized = before.width !== now.width || before.height !== now.height;
+  const grew = !before.biome && !now.biome && contains(now, nearestTile(spot));
+  const moved = dx || dy || before.map.left !== now.map.left || before.map.top !== now.map.top;
+  if (resized && !grew) showWholeZone();
+  else if (moved) lookAt(spot);
 }
 
 function showZoom() {
