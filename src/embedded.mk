@@ -25,6 +25,7 @@ EMBEDDED += \
 EMBEDDED += \
 	src/web/page/address.js \
 	src/web/page/api.js \
+	src/web/page/cells.js \
 	src/web/page/controls.css \
 	src/web/page/dialogs.js \
 	src/web/page/dom.js \

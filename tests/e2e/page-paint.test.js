@@ -34,6 +34,28 @@ test('a stroke in one page is one revision, and appears in another', async (t) =
   await untilText(watcher.page, '#history li:first-child', /6 tiles/);
 });
 
+test('a stroke goes out at once, and its sketch stays until the picture has it', async (t) => {
+  const designer = await openFloor(t, 'slow');
+  const { page } = designer;
+  await designer.press('2');
+  await designer.hover([16, 16]);
+  await untilText(page, '#readout-cell', /^floor$/);
+  const held = [];
+  await page.route(/tiles\.json|\/map\//, (route) => held.push(route));
+  await page.clock.install();
+  await designer.drag([16, 16], [17, 16]);
+  await untilText(page, '#history li:first-child', /2 tiles/);
+  await page.mouse.move(0, 0);
+  await page.clock.runFor(1000);
+  const sketched = page.locator('.leaflet-sprites-pane img');
+  assert.equal(await sketched.count(), 2);
+
+  await page.unrouteAll();
+  await Promise.allSettled(held.map((route) => route.continue()));
+  await designer.seesServersPicture();
+  assert.equal(await sketched.count(), 0);
+});
+
 test('rectangle, flood fill and picker work from the keyboard', async (t) => {
   const designer = await openFloor(t, 'tools');
   const holds = (...rows) => untilTiles(server, 'tools', [14, 14], rows);

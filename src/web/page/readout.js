@@ -1,34 +1,20 @@
 // The tile and the chunk under the pointer, and what the active layer holds there.
 /** @import { Point } from './api.js' */
-import { readCells } from './api.js';
+import { knownCells, readCellsNear } from './cells.js';
 import { find, setText } from './dom.js';
-import { areaAround } from './geometry.js';
 import { latest } from './latest.js';
 import { reportUnexpected } from './notices.js';
 import { describeCell } from './palette.js';
-import { activeLayer, change, hovered, zone } from './state.js';
-
-// The cells this far around the pointer are fetched together.
-const REACH = 24;
-
-/** @type {{key: string, corner: Point, rows: number[][]} | null} */
-let near = null;
-
-function currentKey() {
-  return JSON.stringify([zone.value?.name, change.value.revision, activeLayer.value]);
-}
+import { activeLayer, change, hovered, openZone, zone } from './state.js';
 
 /** @param {Point} tile */
-function knownCell({ x, y }) {
-  return near?.key === currentKey() ? near.rows[y - near.corner.y]?.[x - near.corner.x] : undefined;
+function knownCell(tile) {
+  return knownCells(openZone(), activeLayer.value, { ...tile, w: 1, h: 1 })?.[0][0];
 }
 
 const fetchNear = latest(async () => {
-  const [manifest, tile, key] = [zone.value, hovered.value, currentKey()];
-  if (!manifest || !tile || knownCell(tile) !== undefined) return;
-  const area = areaAround(manifest, [-REACH, REACH].map((d) => ({ x: tile.x + d, y: tile.y + d })));
-  if (!area) return;
-  near = { key, corner: area, rows: await readCells(manifest, activeLayer.value, area) };
+  if (!zone.value || !hovered.value || knownCell(hovered.value) !== undefined) return;
+  await readCellsNear(hovered.value);
   show();
 }, reportUnexpected('The tiles could not be read'));
 

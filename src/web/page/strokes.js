@@ -4,6 +4,7 @@
 /** @import { Area } from './geometry.js' */
 /** @import { Patch } from './shapes.js' */
 import { hasStatus, readCells, sendJson, zonePath } from './api.js';
+import { forgetCells, knownCells } from './cells.js';
 import { find } from './dom.js';
 import { count } from './format.js';
 import { notify, report } from './notices.js';
@@ -58,7 +59,7 @@ async function enqueue(failure, job) {
 /**
  * @param {Stroke} stroke
  * @param {boolean} backwards
- * @param {() => void} [onLanded] Called after each batch.
+ * @param {(revision: number) => void} [onLanded] Called after each batch.
  * @returns {Promise<number>} How many cells changed.
  */
 async function send({ zone: { name }, layer, cell, patches: all }, backwards, onLanded) {
@@ -70,8 +71,9 @@ async function send({ zone: { name }, layer, cell, patches: all }, backwards, on
       tile: backwards ? was : cell,
       if_tile: backwards ? cell : was,
     }));
-    changed += (await sendJson('POST', zonePath(name, 'tiles'), { edits })).changed;
-    onLanded?.();
+    const reply = await sendJson('POST', zonePath(name, 'tiles'), { edits }).finally(forgetCells);
+    changed += reply.changed;
+    onLanded?.(reply.revision);
   }
   return changed;
 }
@@ -81,27 +83,30 @@ async function send({ zone: { name }, layer, cell, patches: all }, backwards, on
  * @param {Area} area
  * @param {(rows: number[][]) => (x: number, y: number) => boolean} shape Given the area's cells,
  *   tells which to paint.
+ * @returns {Promise<number>} The revision that holds the stroke; 0 if none is known to.
  */
-export function paint(area, shape) {
+export async function paint(area, shape) {
   const stacks = currentStacks();
   const target = { zone: openZone(), layer: activeLayer.value, cell: brush.value };
-  return enqueue('The stroke was not saved', async () => {
-    const rows = await readCells(target.zone, target.layer, area);
+  let saved = 0;
+  await enqueue('The stroke was not saved', async () => {
+    const rows =
+      knownCells(target.zone, target.layer, area) ??
+      (await readCells(target.zone, target.layer, area));
     const different = patches(area, rows, shape(rows)).filter(({ was }) => was !== target.cell);
     const stroke = { ...target, area, patches: different };
-    let landed = false;
+    if (different.length === 0) return;
     try {
-      await send(stroke, false, () => (landed = true));
+      await send(stroke, false, (revision) => (saved = revision));
     } catch (error) {
       // With no reply, or an undecided commit, nobody knows.
-      landed ||= hasStatus(error, 0, 504);
-      if (!landed) throw error;
+      if (saved === 0 && !hasStatus(error, 0, 504)) throw error;
       report('The stroke may not have been saved, or only in part')(error);
     }
-    if (!landed) return;
     stacks.undo = [...stacks.undo.slice(1 - MOST_STROKES), stroke];
     stacks.redo = [];
   });
+  return saved;
 }
 
 /** @param {'undo' | 'redo'} direction */

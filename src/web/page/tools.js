@@ -7,6 +7,7 @@ import { areaAround, contains, nearestTile, sceneToTile, wholeZone } from './geo
 import { isTyping } from './keys.js';
 import { visibleLayers } from './layers.js';
 import { notify, report } from './notices.js';
+import { untilDrawn } from './picture.js';
 import { flood, line } from './shapes.js';
 import { brushArt, layerOffset, Sketch } from './sketch.js';
 import { activeLayer, brush, hovered, openZone, sameShape, tool, Value, zone } from './state.js';
@@ -17,11 +18,8 @@ import { latLngToScene, map } from './viewer.js';
  * A stroke in hand.
  * @typedef {object} Gesture
  * @property {(tile: Point) => Area[]} extend Gives what it covers so far.
- * @property {() => Promise<void> | null} finish
+ * @property {() => Promise<number> | null} finish Gives the revision that holds it.
  */
-
-// The sketch stays this long after its stroke is saved, for the picture to catch up.
-const LINGER_MS = 120;
 
 const container = map.getContainer();
 const spaceHeld = new Value(false);
@@ -131,8 +129,9 @@ async function release(event) {
   if (inHand?.pointer !== event.pointerId) return;
   const { gesture, sketch } = inHand;
   inHand = null;
-  await gesture.finish();
-  setTimeout(() => sketch.remove(), LINGER_MS);
+  const revision = await gesture.finish();
+  if (revision) await untilDrawn(revision);
+  sketch.remove();
 }
 
 function cancel() {
