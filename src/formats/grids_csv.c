@@ -42,6 +42,9 @@ struct sheet {
     int row_count;
     int height; /* up to the last row with a tile */
 
+    int names; /* cells that give their tile by its name */
+    bool starts_with_name;
+
     char *title;
     struct skipped titles, above, blank;
 };
@@ -96,6 +99,8 @@ static bool read_code(struct sheet *sheet, const char *text, uint32_t *code)
         return false;
     }
     sheet->has_code = true;
+    sheet->names += !is_number;
+    sheet->starts_with_name |= !is_number && sheet->height == 0;
     if (sheet->last_word) {
         *sheet->err = sheet->first_word_error;
         sheet->failed = true;
@@ -106,6 +111,16 @@ static bool read_code(struct sheet *sheet, const char *text, uint32_t *code)
     return !sheet->failed;
 }
 
+/* Text pasted from a web page or a document brings no-break spaces along. */
+static void plain_spaces(char *text)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    for (char *at = text; (at = strstr(at, no_break_space));) {
+        *at++ = ' ';
+        memmove(at, at + 1, strlen(at));
+    }
+}
+
 static void take_cell(void *field, size_t size, void *context)
 {
     struct sheet *sheet = context;
@@ -113,9 +128,11 @@ static void take_cell(void *field, size_t size, void *context)
         return;
     int x = sheet->row.cells++;
     char *text = field;
-    /* libcsv trims only outside quotes. */
-    if (size > 0 && (g_ascii_isspace(text[0]) || g_ascii_isspace(text[size - 1])))
+    /* libcsv trims only ASCII, and only outside quotes. */
+    if (size > 0 && !(g_ascii_isgraph(text[0]) && g_ascii_isgraph(text[size - 1]))) {
+        plain_spaces(text);
         size = strlen(g_strstrip(text));
+    }
     if (size == 0)
         return;
 
@@ -289,6 +306,10 @@ static void warn_of_omissions(const struct sheet *sheet, int width, GPtrArray *w
         g_autofree char *reason = g_strdup_printf("taken for a title (\"%s\")", sheet->title);
         warn_of_rows(warnings, sheet->titles, reason);
     }
+    const struct row *first = &sheet->rows[0];
+    if (sheet->starts_with_name && sheet->names == 1 && first->used == 1 && width > 1)
+        warn(warnings, "row %d has only a tile's name, above codes; if it is a title, reword it",
+             first->number);
     warn_of_rows(warnings, sheet->above, "empty, above the grid; write 0 in a cell to keep it");
 
     /* Blank lines after the last row are too common to mention. */

@@ -58,6 +58,11 @@ struct zone *zone_file_read(const struct bundle *files, const char *entry, const
     if (!file)
         return NULL;
 
+    if (has_suffix(file->path, ".zip")) {
+        fail(err, ERROR_INVALID, "%.200s is an archive; unpack it, and give the map in it",
+             file->path);
+        return NULL;
+    }
     enum file_syntax syntax = file_syntax(file->path, file->content);
     if (syntax == SYNTAX_XML || tiled_is_map(file->content))
         return tiled_import(files, file->path, warnings, err);

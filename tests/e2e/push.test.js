@@ -95,6 +95,7 @@ test('a fault in the files is named, and nothing is made', async () => {
   assertFails(await push(scratchFile('a.json', '// mine\n{}'), 'bad'), 1, /a\.json: broken JSON/);
   assertFails(await push(scratchFile('a.tmx', ''), 'bad'), 1, /a\.tmx: the file is empty/);
   assertFails(await push(path.join(scratch(), 'none.tmx'), 'bad'), 1, /none\.tmx/);
+  assertFails(await push(scratchFile('a.ZIP', 'PK\0'), 'bad'), 1, /a\.ZIP is an archive; unpack/);
   const huge = scratchFile('huge.csv', '');
   fs.truncateSync(huge, (64 << 20) + 1);
   assertFails(await push(huge, 'bad'), 1, /huge\.csv.*(64 MiB|67108864)/);

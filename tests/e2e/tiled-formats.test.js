@@ -162,6 +162,7 @@ test('files as editors save them read the same', async () => {
     'spaces and a last comma': xml(
       cleanXml.replaceAll(',', ' ,\n\t').replace('\n</data>', ',</data>'),
     ),
+    'rows without a last comma': xml(cleanXml.replace(/(\d+,\d+),/g, '$1\r\n')),
     CDATA: xml(cleanXml.replace(/(?<=csv">\n).*/, '<![CDATA[$&]]>')),
     'wrapped base64': xml(wrapped.replace(/[\w+/]{60}/g, '$&\r\n  ')),
     'JSON with a byte-order mark and CRLF': json(`\ufeff${tmj({}).replaceAll('\n', '\r\n')}`),

@@ -99,6 +99,7 @@ static const char *const csv_spellings[] = {
     "1,2,3\r4,0,1\r",
     "\"1\",\"2\",\" 3 \"\n\"4\",\"\",\"1\"\n",
     " 1 , 2 ,\t3 \n 4 ,  , 1 \n",
+    "1,\u00a02,3\u00a0\n4,\u00a0,1\n",
     "1,2,3,\n4,0,1,\n",
     "1,2,3,\n4,0,1\n", /* as in a Tiled map */
     "1;2;3;;;\r\n4;;1;;;\r\n",
@@ -136,6 +137,7 @@ START_TEST(empty_cell_is_void)
 static const struct pair csv_omissions[] = {
     {"Crypt\n1,2\n", "left out row 1: taken for a title (\"Crypt\")"},
     {"Kr\xfcpta\n1,2\n", "left out row 1: taken for a title (\"Kr\xef\xbf\xbdpta\")"},
+    {"Water,\n1,2\n", "row 1 has only a tile's name, above codes"},
     {",\n,\n1,2\n", "left out 2 rows from row 1 on: empty, above the grid"},
     {"1,2\n,\n", "left out row 2: empty, below the grid"},
     {"1,2\n\n1,2\n", "left out row 2: blank"},

@@ -127,8 +127,11 @@ static bool decode_csv(const char *text, struct tile_rect area, uint32_t *gids, 
         for (; g_ascii_isdigit(*text) && gid <= UINT32_MAX; text++)
             gid = gid * 10 + (uint64_t)(*text - '0');
         /* Scripts may write 3.0 for 3. */
-        const char *end = skip_blanks(*text == '.' ? text + 1 + strspn(text + 1, "0") : text);
-        if (text == start || gid > UINT32_MAX || (*end && *end != ','))
+        const char *number_end = *text == '.' ? text + 1 + strspn(text + 1, "0") : text;
+        const char *end = skip_blanks(number_end);
+        /* Rows pasted from a spreadsheet have no comma at their ends. */
+        bool ends_row = memchr(number_end, '\n', (size_t)(end - number_end)) != NULL;
+        if (text == start || gid > UINT32_MAX || (*end && *end != ',' && !ends_row))
             return fail(err, ERROR_INVALID,
                         "the cell at (%d, %d) is \"%.*s\"; it must be a tile id",
                         area.x + (int)(found % area.width), area.y + (int)(found / area.width),
