@@ -251,6 +251,24 @@ void cache_mark_dirty(struct cache *cache, const char *name, int64_t revision)
     pthread_mutex_unlock(&cache->lock);
 }
 
+static void abandon(struct cache *cache, struct entry *entry)
+{
+    for (struct flight *flight = entry->flights; flight; flight = flight->next)
+        flight->dropped = true;
+    empty(cache, entry);
+}
+
+void cache_remove(struct cache *cache, const char *name)
+{
+    pthread_mutex_lock(&cache->lock);
+    struct entry *entry = g_hash_table_lookup(cache->entries, name);
+    if (entry) {
+        abandon(cache, entry);
+        remove_if_unused(cache, entry);
+    }
+    pthread_mutex_unlock(&cache->lock);
+}
+
 void cache_drop(struct cache *cache, const char *prefix)
 {
     pthread_mutex_lock(&cache->lock);
@@ -261,9 +279,7 @@ void cache_drop(struct cache *cache, const char *prefix)
         struct entry *entry = value;
         if (!g_str_has_prefix(entry->name, prefix))
             continue;
-        for (struct flight *flight = entry->flights; flight; flight = flight->next)
-            flight->dropped = true;
-        empty(cache, entry);
+        abandon(cache, entry);
         if (is_unused(entry))
             g_hash_table_iter_remove(&at);
     }

@@ -49,6 +49,7 @@ void cache_land(struct cache *cache, struct flight *flight, struct bytes *conten
 
 /* Makes the entry stale if it is older than `revision`. It keeps its slot. */
 void cache_mark_dirty(struct cache *cache, const char *name, int64_t revision);
+void cache_remove(struct cache *cache, const char *name);
 /* Drops the entries whose names start with `prefix`. */
 void cache_drop(struct cache *cache, const char *prefix);
 

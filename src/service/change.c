@@ -19,6 +19,21 @@ static void find_dirty(struct zone *after, const struct zone *before, bool is_ed
         zone_compare_chunks(after, before, dirty);
 }
 
+static void find_gone(const struct zone *after, const struct zone *before, GArray *gone)
+{
+    struct chunk_range old = zone_chunk_range(before);
+    struct chunk_range now = zone_chunk_range(after);
+    if (chunk_range_has(now, old.first) && chunk_range_has(now, old.last))
+        return;
+    for (int cy = old.first.cy; cy <= old.last.cy; cy++) {
+        for (int cx = old.first.cx; cx <= old.last.cx; cx++) {
+            struct chunk_pos chunk = {cx, cy};
+            if (!chunk_range_has(now, chunk))
+                g_array_append_val(gone, chunk);
+        }
+    }
+}
+
 static bool same_extent(const struct zone *a, const struct zone *b)
 {
     struct bounds first = zone_extent(a);
@@ -30,12 +45,14 @@ struct change *change_new(const struct service *service, const char *name, int64
                           const struct zone *before, struct zone *after, bool is_edit)
 {
     struct change *change = g_new(struct change, 1);
-    *change = (struct change){"", revision, after, chunk_list_new(), is_edit};
+    *change = (struct change){"", revision, after, chunk_list_new(), chunk_list_new(), is_edit};
     g_strlcpy(change->name, name, sizeof change->name);
     if (after) {
         g_strlcpy(after->name, name, sizeof after->name);
         after->revision = revision;
         find_dirty(after, before, is_edit, service->options.chunk_size, change->dirty);
+        if (before)
+            find_gone(after, before, change->gone);
         /* Clients cull by the extent, which a new biome may move, and only a manifest tells it. */
         change->is_edit = is_edit && same_extent(before, after);
     }
@@ -46,6 +63,7 @@ void change_free(struct change *change)
 {
     zone_release(change->zone);
     g_array_unref(change->dirty);
+    g_array_unref(change->gone);
     g_free(change);
 }
 
@@ -60,6 +78,7 @@ void change_publish(struct service *service, const struct change *change)
     bytes_release(event);
 
     /* Versions alone keep stale pixels from being served; this keeps the cache's books. */
+    images_forget_chunks(service, change->name, change->gone);
     if (change->zone)
         images_mark_dirty(service, change->name, change->dirty, change->revision);
     else

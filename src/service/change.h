@@ -10,6 +10,7 @@ struct change {
     int64_t revision;
     const struct zone *zone; /* NULL for a deletion */
     GArray *dirty;
+    GArray *gone; /* the chunks that it no longer has */
     bool is_edit; /* subscribers can follow it by its dirty chunks alone */
 };
 

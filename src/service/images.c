@@ -162,6 +162,13 @@ void images_mark_dirty(struct service *service, const char *zone, const GArray *
                          revision);
 }
 
+void images_forget_chunks(struct service *service, const char *zone, const GArray *chunks)
+{
+    for (guint i = 0; i < chunks->len; i++)
+        cache_remove(service->cache,
+                     chunk_name(zone, g_array_index(chunks, struct chunk_pos, i)).text);
+}
+
 void images_forget(struct service *service, const char *zone)
 {
     g_autofree char *prefix = g_strconcat(zone, "/", NULL);

@@ -35,6 +35,7 @@ bool images_get_frame(struct service *service, struct frame *frame);
 /* Makes the next request for each chunk bake it again, if it was baked before `revision`. */
 void images_mark_dirty(struct service *service, const char *zone, const GArray *chunks,
                        int64_t revision);
+void images_forget_chunks(struct service *service, const char *zone, const GArray *chunks);
 /* Drops all of a zone's chunks and pictures. */
 void images_forget(struct service *service, const char *zone);
 

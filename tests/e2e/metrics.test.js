@@ -81,3 +81,11 @@ test('the stats agree with the metrics', async (t) => {
   assert.ok(stats.total_bytes >= stats.cache.bytes + stats.grid_bytes);
   assert.equal(stats.canvas_equivalent_bytes, 3 * 1024 * 512 * 4);
 });
+
+test('a zone that shrinks takes the chunks that it loses out of the cache', async (t) => {
+  const server = await usedServer(t);
+  await server.post('/v1/zones/a/dirty', {});
+  await server.putZone('a', floor(16, 16));
+  const { entries, dirty } = (await server.json('/v1/stats')).cache;
+  assert.deepEqual([entries, dirty], [2, 2]);
+});
