@@ -9,7 +9,6 @@
 
 static bool fail_in_record(const struct record *record, struct error *err)
 {
-    err->kind = ERROR_SYSTEM;
     return fail_in(err, "cannot load revision %" PRId64 " of %s \"%s\"", record->revision,
                    record->subject == SUBJECT_ZONE ? "zone" : "biome", record->name);
 }
@@ -57,12 +56,9 @@ static bool replay_biome(struct service *service, const struct record *record, s
     return true;
 }
 
-static bool replay_record(void *context, const struct record *record, struct error *err)
+static bool replay_zone(const struct replay *replay, const struct record *record, struct error *err)
 {
-    const struct replay *replay = context;
     struct service *service = replay->service;
-    if (record->subject == SUBJECT_BIOME)
-        return replay_biome(service, record, err);
     /* A read that broke off is made again from its start. */
     if (record->revision <= zones_revision(service->zones, record->name))
         return true;
@@ -82,6 +78,16 @@ static bool replay_record(void *context, const struct record *record, struct err
     }
     zone_release(before);
     return applied;
+}
+
+static bool replay_record(void *context, const struct record *record, struct error *err)
+{
+    const struct replay *replay = context;
+    if (record->subject == SUBJECT_BIOME ? replay_biome(replay->service, record, err)
+                                         : replay_zone(replay, record, err))
+        return true;
+    err->kind = ERROR_SYSTEM; /* no fault of the write that waits for it */
+    return false;
 }
 
 bool replay_all(struct service *service, int64_t *sequence, struct error *err)
@@ -116,6 +122,9 @@ static bool rebuild_step(void *context, const struct record *record, struct erro
     struct zone *next = apply(rebuild->service, rebuild->zone, record, err);
     zone_release(rebuild->zone);
     rebuild->zone = next;
+    /* It was valid once, but its biome may since have gone. */
+    if (!next)
+        err->kind = err->kind == ERROR_INVALID ? ERROR_CONFLICT : ERROR_SYSTEM;
     return next != NULL;
 }
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { floor } from './support/api.js';
+import { assertProblem, floor } from './support/api.js';
 import { scratch, startServer, until } from './support/server.js';
 
 const OLD = 'the-token-from-before';
@@ -89,6 +89,13 @@ test('one bad file leaves every old setting in force, until it is mended', async
   }
   assert.match(await reload(AFTER), /reloaded/);
   assert.equal(await holder(server, NEW), 'ben');
+});
+
+test('a revert to a biome that has since gone is a conflict', async (t) => {
+  const { server, reload } = await start(t);
+  await server.putZone('a', floor(1, 1));
+  assert.match(await reload({ 'art/ice.json': null }), /reloaded/);
+  assertProblem(await server.post('/v1/zones/a/revert', { revision: 1 }), 409, /no biome "ice"/);
 });
 
 test('flags still win, and a change that takes a restart says so', async (t) => {
