@@ -11,6 +11,8 @@ enum {
     /* For a request's headers and its reply's. It is cleared after each request, so more is slower.
      */
     CONNECTION_MEMORY = 16 << 10,
+    MAX_HEAD_MEMORY = CONNECTION_MEMORY - (2 << 10),
+    FIELD_MEMORY = 64, /* for each header, cookie and query parameter, beside its text */
     /* Of a refused request. Reading this much costs less than a new connection. */
     MAX_SKIPPED_BODY = 64 << 10,
 };
@@ -46,9 +48,40 @@ static bool check_room(const struct request *request, struct error *err)
                 connections_limit(request->server->connections));
 }
 
+/* libmicrohttpd keeps a second copy of the cookies. */
+static size_t head_memory(const struct request *request)
+{
+    const char *cookies = request_header(request, "Cookie");
+    int fields = MHD_get_connection_values(
+        request->mhd, MHD_HEADER_KIND | MHD_COOKIE_KIND | MHD_GET_ARGUMENT_KIND, NULL, NULL);
+    return MHD_get_connection_info(request->mhd, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)
+               ->header_size +
+           (cookies ? strlen(cookies) : 0) + (size_t)fields * FIELD_MEMORY;
+}
+
+/* Sends the reply's problem without libmicrohttpd, and ends the connection. */
+static enum MHD_Result cut_short(struct request *request)
+{
+    reply_send_raw(request, request->connection->socket);
+    connection_linger(request->server->connections, request->connection);
+    return MHD_NO;
+}
+
+/* With no room for its reply, a write would be made and never acknowledged. */
+static enum MHD_Result refuse_head(struct request *request)
+{
+    g_autofree char *detail = g_strdup_printf(
+        "the request line and headers take %zu bytes, with cookies counted twice; the limit is %d",
+        head_memory(request), MAX_HEAD_MEMORY);
+    reply_problem(request, MHD_HTTP_REQUEST_HEADER_FIELDS_TOO_LARGE, detail);
+    return cut_short(request);
+}
+
 /* A reply given now closes the connection, so only a refusal that cannot wait is. */
 static enum MHD_Result on_headers(struct request *request)
 {
+    if (head_memory(request) > MAX_HEAD_MEMORY)
+        return refuse_head(request);
     struct error *err = &request->err;
     bool can_go_on = check_room(request, err) && body_frame(request, err);
     request->failed = !can_go_on || !route_admit(request, err);
@@ -71,9 +104,7 @@ static enum MHD_Result on_body(struct request *request, const char *data, size_t
     if (refused || body_receive(request, data, size, &request->err))
         return MHD_YES;
     reply_error(request, &request->err);
-    reply_send_raw(request, request->connection->socket);
-    connection_linger(request->server->connections, request->connection);
-    return MHD_NO;
+    return cut_short(request);
 }
 
 static enum MHD_Result on_arrival(struct request *request)

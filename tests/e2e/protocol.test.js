@@ -76,6 +76,16 @@ test('a request of doubtful length or host is refused, and its connection closed
   assertProblem(await server.get('/v1/zones/doubt'), 404);
 });
 
+test('a write whose headers leave no room for its reply is refused, not made', async () => {
+  const body = JSON.stringify(floor(1, 1));
+  const put = (header) =>
+    head('PUT', '/v1/zones/heavy', `Content-Length: ${body.length}`, header) + body + LAST;
+  for (const header of [`Padding: ${'a'.repeat(16_000)}`, `Cookie: a=${'a'.repeat(7900)}`]) {
+    assert.match((await exchange(put(header))).text, /^HTTP\/1\.1 431 [^]*limit is 14336/);
+  }
+  assert.deepEqual((await exchange(put(`Padding: ${'a'.repeat(14_000)}`))).statuses, [201, 200]);
+});
+
 test('HTTP/1.0 needs no Host, as health checkers expect', async () => {
   assert.match((await exchange('GET /healthz HTTP/1.0\r\n\r\n')).text, /^HTTP\/1\.\d 200 /);
 });
