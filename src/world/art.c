@@ -18,6 +18,7 @@ struct tile {
     char *name;
     bool from_maker;
     _Atomic(struct sprite *) sprites[FLIPS];
+    atomic_bool prepared[FLIPS]; /* else its sprite, if it has one, was only shown */
 };
 
 struct art {
@@ -28,10 +29,11 @@ struct art {
     GHashTable *ids;  /* by folded name */
     struct bounds reach;
     size_t definition_bytes;
-    pthread_mutex_t lock; /* guards `sprites`, and additions to `palette` and `sprite_bytes` */
+    pthread_mutex_t lock; /* guards `sprites`, and additions to all below and to the tiles */
     GPtrArray *sprites;   /* owns every one */
     struct palette palette;
     atomic_size_t sprite_bytes;
+    atomic_size_t used_bytes; /* of those, all but the ones that were only shown */
 };
 
 static void free_tile(void *data)
@@ -144,22 +146,33 @@ bool art_define_sprite(struct art *art, uint32_t id, const char *name, struct sp
     return tile != NULL;
 }
 
+static bool check_room(const struct art *art, size_t size, struct error *err)
+{
+    return art->used_bytes + size <= MAX_SPRITE_BYTES ||
+           fail(err, ERROR_INVALID, "the sprites in use pass the limit of %zu MiB",
+                MAX_SPRITE_BYTES / MIB);
+}
+
+/* With the lock held. */
+static void own(struct art *art, struct sprite *sprite)
+{
+    art->sprite_bytes += sprite_bytes(sprite);
+    palette_index(&art->palette, sprite);
+    g_ptr_array_add(art->sprites, sprite);
+}
+
 bool art_adopt(struct art *art, struct sprite *sprite, struct error *err)
 {
-    size_t size = sprite_bytes(sprite);
     pthread_mutex_lock(&art->lock);
-    bool fits = art->sprite_bytes + size <= MAX_SPRITE_BYTES;
+    bool fits = check_room(art, sprite_bytes(sprite), err);
     if (fits) {
-        art->sprite_bytes += size;
-        palette_index(&art->palette, sprite);
-        g_ptr_array_add(art->sprites, sprite);
+        own(art, sprite);
+        art->used_bytes += sprite_bytes(sprite);
     }
     pthread_mutex_unlock(&art->lock);
-    if (fits)
-        return true;
-    sprite_free(sprite);
-    return fail(err, ERROR_INVALID, "the sprites in use pass the limit of %zu MiB",
-                MAX_SPRITE_BYTES / MIB);
+    if (!fits)
+        sprite_free(sprite);
+    return fits;
 }
 
 /* Fails with "PROBLEM; " and what the art does have. */
@@ -183,24 +196,108 @@ static bool fail_with_choices(const struct art *art, const char *problem, struct
     return fail(err, ERROR_INVALID, "%s; the tiles are %s", problem, choices->str);
 }
 
-bool art_prepare(struct art *art, uint32_t cell, struct error *err)
+bool art_check(const struct art *art, uint32_t cell, struct error *err)
 {
     uint32_t id = cell & CELL_ID_MASK;
-    struct tile *tile = tile_of(art, id);
+    const struct tile *tile = tile_of(art, id);
     bool may_flip = tile ? tile->from_maker : art->maker.make != NULL;
-    if (!art_has(art, id) || (cell != id && !may_flip)) {
-        char problem[64];
-        g_snprintf(problem, sizeof problem, "there is no tile %" PRIu32, may_flip ? id : cell);
-        return fail_with_choices(art, problem, err);
-    }
-    if (!tile || !tile->from_maker || art_sprite(art, cell))
+    if (art_has(art, id) && (cell == id || may_flip))
         return true;
+    char problem[64];
+    g_snprintf(problem, sizeof problem, "there is no tile %" PRIu32, may_flip ? id : cell);
+    return fail_with_choices(art, problem, err);
+}
 
-    /* Two threads may both get here. The sprites are equal, and the art owns both. */
-    struct sprite *sprite = art->maker.make(art->maker.context, cell, err);
-    if (!sprite || !art_adopt(art, sprite, err))
+static bool is_prepared(const struct art *art, uint32_t cell)
+{
+    const struct tile *tile = tile_of(art, cell & CELL_ID_MASK);
+    return !tile || !tile->from_maker || tile->prepared[cell >> CELL_FLIP_SHIFT];
+}
+
+/* With the lock held. Takes over `sprite`; another thread may have made an equal one first. */
+static void install(struct art *art, uint32_t cell, struct sprite *sprite)
+{
+    if (art_sprite(art, cell)) {
+        sprite_free(sprite);
+        return;
+    }
+    own(art, sprite);
+    tile_of(art, cell & CELL_ID_MASK)->sprites[cell >> CELL_FLIP_SHIFT] = sprite;
+}
+
+/* The cells that are about to be prepared. */
+struct order {
+    GHashTable *sprites; /* by cell; NULL for one that the art has already */
+    size_t bytes;
+};
+
+static bool order_cell(const struct art *art, struct order *order, uint32_t cell, struct error *err)
+{
+    if (!art_check(art, cell, err))
         return false;
-    atomic_store_explicit(&tile->sprites[cell >> CELL_FLIP_SHIFT], sprite, memory_order_release);
+    if (is_prepared(art, cell) || g_hash_table_contains(order->sprites, GUINT_TO_POINTER(cell)))
+        return true;
+    const struct sprite *shown = art_sprite(art, cell);
+    struct sprite *made = shown ? NULL : art->maker.make(art->maker.context, cell, err);
+    if (!shown && !made)
+        return false;
+    g_hash_table_insert(order->sprites, GUINT_TO_POINTER(cell), made);
+    order->bytes += sprite_bytes(shown ? shown : made);
+    return check_room(art, order->bytes, err);
+}
+
+static gboolean deliver(void *key, void *sprite, void *context)
+{
+    struct art *art = context;
+    uint32_t cell = GPOINTER_TO_UINT(key);
+    install(art, cell, sprite);
+    if (!is_prepared(art, cell))
+        art->used_bytes += sprite_bytes(art_sprite(art, cell));
+    tile_of(art, cell & CELL_ID_MASK)->prepared[cell >> CELL_FLIP_SHIFT] = true;
+    return TRUE;
+}
+
+bool art_prepare_all(struct art *art, const uint32_t *cells, size_t count, size_t *culprit,
+                     struct error *err)
+{
+    g_autoptr(GHashTable) sprites = g_hash_table_new_full(NULL, NULL, NULL, free_sprite);
+    struct order order = {sprites, 0};
+    for (size_t i = 0; i < count; i++) {
+        *culprit = i;
+        if (!order_cell(art, &order, cells[i], err))
+            return false;
+    }
+    pthread_mutex_lock(&art->lock);
+    bool fits = check_room(art, order.bytes, err);
+    if (fits)
+        g_hash_table_foreach_steal(sprites, deliver, art);
+    pthread_mutex_unlock(&art->lock);
+    return fits;
+}
+
+bool art_prepare(struct art *art, uint32_t cell, struct error *err)
+{
+    size_t culprit;
+    return art_check(art, cell, err) &&
+           (is_prepared(art, cell) || art_prepare_all(art, &cell, 1, &culprit, err));
+}
+
+bool art_show(struct art *art, uint32_t cell, struct error *err)
+{
+    if (!art_check(art, cell, err))
+        return false;
+    if (is_prepared(art, cell) || art_sprite(art, cell))
+        return true;
+    if (art->sprite_bytes >= art->used_bytes + MAX_SPRITE_BYTES)
+        return fail(err, ERROR_INVALID,
+                    "the pictures of tiles that are not in use have reached the limit of %zu MiB",
+                    MAX_SPRITE_BYTES / MIB);
+    struct sprite *sprite = art->maker.make(art->maker.context, cell, err);
+    if (!sprite)
+        return false;
+    pthread_mutex_lock(&art->lock);
+    install(art, cell, sprite);
+    pthread_mutex_unlock(&art->lock);
     return true;
 }
 

@@ -38,9 +38,17 @@ bool art_define_sprite(struct art *art, uint32_t id, const char *name, struct sp
 /* Takes over a sprite that belongs to no tile, even on failure: a prop's. */
 bool art_adopt(struct art *art, struct sprite *sprite, struct error *err);
 
-/* Checks that `cell` can be drawn, and makes its sprite if need be. The error names the value. */
+/* Whether there is such a tile, and it can be flipped that way. The error names the value. */
+bool art_check(const struct art *art, uint32_t cell, struct error *err);
+/* Checks a cell that a zone is to hold, and makes its sprite if need be. */
 bool art_prepare(struct art *art, uint32_t cell, struct error *err);
-/* The sprite of a prepared cell; NULL if it draws nothing or is unknown. */
+/* The same for all or none. On failure, `*culprit` is the index of the cell at fault. */
+bool art_prepare_all(struct art *art, const uint32_t *cells, size_t count, size_t *culprit,
+                     struct error *err);
+/* The same for a cell that is only looked at. Such sprites have a limit of their own, so that
+ * reading never takes the room that a write needs. */
+bool art_show(struct art *art, uint32_t cell, struct error *err);
+/* The sprite of a prepared or shown cell; NULL if it draws nothing or is unknown. */
 const struct sprite *art_sprite(const struct art *art, uint32_t cell);
 
 bool art_has(const struct art *art, uint32_t id);

@@ -20,7 +20,19 @@ struct stroke {
     uint32_t cell, if_cell;
 };
 
-/* `place` goes before a field's name in messages: "edits[3]." or "". */
+/* What goes before a field's name in messages: "edits[3]." or "". */
+struct place {
+    char text[32];
+};
+
+static struct place place_of(const struct edit_batch *batch, size_t index)
+{
+    struct place place = {""};
+    if (!batch->bare)
+        g_snprintf(place.text, sizeof place.text, "edits[%zu].", index);
+    return place;
+}
+
 static bool check_axis(const char *place, const char *field, const char *length_field, int start,
                        int length, int limit, struct error *err)
 {
@@ -38,7 +50,7 @@ static bool choose_cell(const struct zone *zone, struct tile_choice choice, uint
 {
     *cell = choice.code;
     return (!choice.name || art_find(zone->art, choice.name, cell, err)) &&
-           art_prepare(zone->art, *cell, err);
+           art_check(zone->art, *cell, err);
 }
 
 static bool choose_layer(const struct zone *zone, const struct edit *edit, int *index,
@@ -70,6 +82,18 @@ static bool resolve(const struct zone *zone, const struct edit *edit, const char
     return true;
 }
 
+/* The last check, since it is the one that changes the art. */
+static bool prepare_strokes(const struct zone *zone, const struct edit_batch *batch,
+                            const struct stroke *strokes, struct error *err)
+{
+    g_autofree uint32_t *cells = g_new(uint32_t, batch->count);
+    for (size_t i = 0; i < batch->count; i++)
+        cells[i] = strokes[i].cell;
+    size_t culprit = 0;
+    return art_prepare_all(zone->art, cells, batch->count, &culprit, err) ||
+           fail_in(err, "%stile", place_of(batch, culprit).text);
+}
+
 static void paint(struct zone *zone, const struct edit *edit, struct stroke stroke)
 {
     struct grid *grid = zone->layers[stroke.layer].grid;
@@ -89,10 +113,7 @@ struct zone *zone_edit(const struct zone *zone, const struct edit_batch *batch, 
     g_autofree struct stroke *strokes = g_new0(struct stroke, batch->count);
     int64_t area = 0;
     for (size_t i = 0; i < batch->count; i++) {
-        char place[32] = "";
-        if (!batch->bare)
-            g_snprintf(place, sizeof place, "edits[%zu].", i);
-        if (!resolve(zone, &batch->edits[i], place, &strokes[i], err))
+        if (!resolve(zone, &batch->edits[i], place_of(batch, i).text, &strokes[i], err))
             return NULL;
         area += (int64_t)batch->edits[i].area.width * batch->edits[i].area.height;
     }
@@ -101,6 +122,8 @@ struct zone *zone_edit(const struct zone *zone, const struct edit_batch *batch, 
              area, MAX_EDIT_AREA);
         return NULL;
     }
+    if (!prepare_strokes(zone, batch, strokes, err))
+        return NULL;
 
     struct zone *edited = zone_copy(zone);
     for (size_t i = 0; i < batch->count; i++)

@@ -6,7 +6,7 @@
 #include "world/art.h"
 #include "world/limits.h"
 
-enum { BROKEN = 9 };
+enum { BROKEN = 9, LARGE = 10 };
 
 static struct error err;
 static struct art *art;
@@ -21,10 +21,20 @@ static struct sprite *stripe(int first, int count, uint8_t alpha)
     return sprite_new(image, (struct scene_pos){0, -100});
 }
 
+/* Two dozen of these fill the limit. */
+static struct sprite *large_sprite(void)
+{
+    g_autofree struct image *image = image_new(MAX_SPRITE_SIDE, MAX_SPRITE_SIDE);
+    image->pixels[0].a = image->pixels[MAX_SPRITE_SIDE * MAX_SPRITE_SIDE - 1].a = 1;
+    return sprite_new(image, (struct scene_pos){0, 0});
+}
+
 static struct sprite *make(void *context, uint32_t cell, struct error *problem)
 {
     (void)context;
     made++;
+    if (cell >= LARGE && cell <= CELL_ID_MASK)
+        return large_sprite();
     if (cell != BROKEN)
         return stripe((int)(cell >> CELL_FLIP_SHIFT), 1, 255);
     fail(problem, ERROR_INVALID, "its image is broken");
@@ -157,6 +167,25 @@ START_TEST(makers_failure_is_passed_on)
 }
 END_TEST
 
+START_TEST(shown_and_refused_sprites_leave_the_room_of_those_in_use)
+{
+    use_maker();
+    uint32_t cells[25];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(cells); i++)
+        ck_assert(art_define(art, cells[i] = LARGE + i, NULL, bounds_empty(), &err));
+    for (int i = 0; i < 24; i++)
+        ck_assert(art_show(art, cells[i], &err));
+    ck_assert_fails(art_show(art, cells[24], &err), err, "not in use have reached the limit");
+
+    size_t culprit;
+    ck_assert_fails(art_prepare_all(art, cells, 25, &culprit, &err), err, "limit of 128 MiB");
+    ck_assert_uint_eq(culprit, 23);
+    ck_assert(art_prepare_all(art, cells + 2, 23, &culprit, &err));
+    ck_assert_int_eq(made, 25);
+    ck_assert_fails(art_prepare(art, cells[0], &err), err, "in use pass the limit");
+}
+END_TEST
+
 START_TEST(sprites_share_a_palette_while_they_are_opaque_and_fit)
 {
     const struct sprite *first = define(1, NULL, stripe(0, 200, 255));
@@ -184,5 +213,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, reach_holds_the_flat_tile_and_every_sprite);
     tcase_add_test(tests, maker_runs_once_for_each_flip_that_is_used);
     tcase_add_test(tests, makers_failure_is_passed_on);
+    tcase_add_test(tests, shown_and_refused_sprites_leave_the_room_of_those_in_use);
     tcase_add_test(tests, sprites_share_a_palette_while_they_are_opaque_and_fit);
 }

@@ -67,7 +67,7 @@ static bool draw_tile(struct request *request, struct error *err)
         !art_has(art, cell & CELL_ID_MASK))
         return fail(err, ERROR_NOT_FOUND, "this zone has no tile \"%.40s\"", code);
     return reply_if_unmodified_at_url(request, art_identity(art)) ||
-           (art_prepare(art, (uint32_t)cell, err) &&
+           (art_show(art, (uint32_t)cell, err) &&
             reply_with_sprite(request, art_sprite(art, (uint32_t)cell)));
 }
 
