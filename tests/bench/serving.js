@@ -37,7 +37,8 @@ async function withNginx(file, measure) {
     'nginx.conf': `daemon off; worker_processes 1; pid nginx.pid;
       events { worker_connections 2048; }
       http {
-        access_log off; sendfile on; keepalive_requests 100000000; default_type image/png;
+        access_log off; sendfile on; tcp_nopush on;
+        keepalive_requests 100000000; default_type image/png;
         ${temporary.map((kind) => `${kind}_temp_path ${kind};`).join(' ')}
         server { listen 127.0.0.1:${port} backlog=2048; }
       }`,
