@@ -238,8 +238,10 @@ static bool apply_run(struct zone *zone, struct reader *runs, struct error *err)
     if (runs->broken || run.layer >= zone->layer_count || !zone->layers[run.layer].grid ||
         run.at.x + run.length > zone->width || run.at.y >= zone->height)
         return fail_damaged(err);
+    uint32_t cells[MAX_ZONE_SIDE];
     for (int i = 0; i < run.length; i++)
-        grid_set(zone->layers[run.layer].grid, (struct tile_pos){run.at.x + i, run.at.y}, run.cell);
+        cells[i] = run.cell;
+    grid_write_row(zone->layers[run.layer].grid, run.at, run.length, cells);
     return !zone->source || art_prepare(zone->art, run.cell, err);
 }
 
