@@ -11,7 +11,12 @@ reports=$build/sanitizer-reports
 passed=0
 failed=0
 
+# What these add to the other tests runs on one thread, or in another program.
+threadless='^(bake|biome|built_in_art|chunks|edits|geometry|grids?|json|openapi|paths|view)_test$'
+threadless+='|^(commands|edge|install|manual|monitoring|settings|tiled-(formats|pictures))\.'
+
 is_chosen() {
+    [[ ${ISOBAKE_SANITIZER:-} == thread && ${1##*/} =~ $threadless ]] && return 1
     local name
     for name in "${names[@]:-}"; do
         [[ ${1##*/} == *"$name"* ]] && return 0
@@ -82,7 +87,8 @@ run_e2e_tests() {
 
     local status=0 bad
     : >"$build/e2e.tap"
-    ISOBAKE=$build/isobake node --test --test-concurrency="$(nproc)" \
+    # One more than the cores, since tests spend much of their time waiting.
+    ISOBAKE=$build/isobake node --test --test-concurrency="$(($(nproc) + 1))" \
         --test-reporter=spec --test-reporter-destination=stdout \
         --test-reporter=tap --test-reporter-destination="$build/e2e.tap" "${files[@]}" || status=$?
     bad=$(($(tap_total fail) + $(tap_total cancelled)))

@@ -6,12 +6,15 @@ import { scratchFile, startServer } from './support/server.js';
 
 const TOKEN = 'a-token-for-the-tests';
 
-/** The lines between the start's and the stop's, without their times. */
+/** The lines but the start's and the stop's, without times. A request's may follow "stopping". */
 async function linesOf(server) {
   await server.stop();
   const lines = server.log.trimEnd().split('\n');
   for (const line of lines) assert.match(line, /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ \S/);
-  return lines.slice(1, -2).map((line) => line.replace(/^\S+ /, '').replace(/[\d.]+ ms/, 'T ms'));
+  return lines
+    .slice(1, -1)
+    .map((line) => line.replace(/^\S+ /, '').replace(/[\d.]+ ms/, 'T ms'))
+    .filter((line) => line !== 'stopping');
 }
 
 test('requests are not logged unless that is asked for', async () => {

@@ -213,9 +213,6 @@ START_TEST(built_in_art_is_indexed_and_painted_art_is_not)
 
 void add_tests(TCase *tests)
 {
-    /* These start no thread, so TSan would spend half a minute to find nothing. */
-    if (g_strcmp0(g_getenv("ISOBAKE_SANITIZER"), "thread") == 0)
-        return;
     tcase_add_checked_fixture(tests, start_baker, stop_baker);
     /* Under a sanitizer the large zones take minutes, and run no other code. */
     for (int i = 0; i < 2 * (int)G_N_ELEMENTS(SCENES); i++)
