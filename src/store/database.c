@@ -9,7 +9,7 @@
 #include "store/schema.h"
 #include "store/sqlite.h"
 
-char *database_path(const char *folder)
+static char *database_path(const char *folder)
 {
     return g_build_filename(folder, "isobake.db", NULL);
 }

@@ -5,9 +5,6 @@
 #include "store/sql.h"
 #include "store/store.h"
 
-/* The path of a folder's SQLite file. */
-char *database_path(const char *folder);
-
 /* Makes the folder if it is absent, and keeps other daemons out of it until the descriptor is
  * closed. -1 on failure. */
 int database_lock(const char *folder, struct error *err);
