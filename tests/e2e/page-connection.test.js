@@ -126,7 +126,10 @@ test('behind a path prefix, the page asks for nothing outside it', async (t) => 
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${proxy.address().port}/tools/maps`;
   const { page, ...designer } = await Designer.open(t, { url }, 'hall');
-  t.after(() => proxy.close().closeAllConnections());
+  t.after(() => {
+    proxy.close();
+    proxy.closeAllConnections();
+  });
 
   await page.locator('.swatch img[src^="data:image/png"]').first().waitFor();
   await page.keyboard.press('2');

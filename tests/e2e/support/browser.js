@@ -43,7 +43,9 @@ after(async () => (await launched)?.close());
  * the page is blank, so that routes and listeners can be set before page.goto().
  */
 export async function openPage(t, url, { expectedErrors = [], ...options } = {}) {
-  launched ??= chromium.launch({ executablePath: findChromium(), args: FLAGS });
+  // In the C locale, Chromium cannot read a file whose name is not ASCII.
+  const env = { ...process.env, LC_ALL: 'C.UTF-8' };
+  launched ??= chromium.launch({ executablePath: findChromium(), args: FLAGS, env });
   const context = await (await launched).newContext(options);
   context.setDefaultTimeout(PATIENCE_MS);
 
