@@ -1,8 +1,8 @@
 #include "base/bytes.h"
 
 #include <errno.h>
-#include <glib.h>
 #include <stdio.h>
+#include <string.h>
 
 struct bytes *bytes_static(const void *data, size_t size)
 {
@@ -18,6 +18,18 @@ struct bytes *bytes_take(void *data, size_t size)
     struct bytes *bytes = bytes_static(data, size);
     bytes->allocation = data;
     return bytes;
+}
+
+struct bytes *bytes_take_string(GString *text)
+{
+    size_t size = text->len;
+    return bytes_take(g_realloc(g_string_free(text, FALSE), size), size);
+}
+
+struct bytes *bytes_take_array(GByteArray *array)
+{
+    size_t size = array->len;
+    return bytes_take(g_realloc(g_byte_array_free(array, FALSE), size), size);
 }
 
 struct bytes *bytes_copy(const void *data, size_t size)
@@ -50,6 +62,11 @@ struct bytes *bytes_read_file(const char *path, size_t limit, struct error *err)
     g_string_free(content, bytes == NULL);
     (void)fclose(file);
     return bytes;
+}
+
+size_t byte_order_mark_size(const void *text, size_t size)
+{
+    return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
 struct bytes *bytes_retain(struct bytes *bytes)

@@ -2,6 +2,7 @@
 #ifndef ISOBAKE_BASE_BYTES_H
 #define ISOBAKE_BASE_BYTES_H
 
+#include <glib.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,11 +18,17 @@ struct bytes {
 
 /* Takes over `data`, which came from malloc or g_malloc. */
 struct bytes *bytes_take(void *data, size_t size);
+/* These take over what was built, and give back its spare room. */
+struct bytes *bytes_take_string(GString *text);
+struct bytes *bytes_take_array(GByteArray *array);
 struct bytes *bytes_copy(const void *data, size_t size);
 /* Borrows data that lives as long as the program. */
 struct bytes *bytes_static(const void *data, size_t size);
 /* A whole file of at most `limit` bytes. The error names the path. */
 struct bytes *bytes_read_file(const char *path, size_t limit, struct error *err);
+
+/* The length of the UTF-8 byte-order mark that `text` starts with, or 0. */
+size_t byte_order_mark_size(const void *text, size_t size);
 
 /* Both accept NULL. */
 struct bytes *bytes_retain(struct bytes *bytes);

@@ -363,7 +363,7 @@ struct zone *grid_read_csv(const struct bytes *text, const struct biome *biome, 
              "this is not UTF-8 text; save a workbook or UTF-16 text as \"CSV UTF-8\"");
         return NULL;
     }
-    size_t mark = text->size >= 3 && memcmp(text->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = byte_order_mark_size(text->data, text->size);
 
     g_autofree struct sheet *sheet = g_new0(struct sheet, 1);
     sheet->art = biome->art;

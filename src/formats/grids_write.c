@@ -61,8 +61,7 @@ static struct bytes *finish_with_rows(GString *text, const struct zone *zone, in
         append_codes(text, row, area.width);
         g_string_append(text, y + 1 < area.height ? between : after);
     }
-    size_t size = text->len;
-    return bytes_take(g_string_free(text, false), size);
+    return bytes_take_string(text);
 }
 
 struct bytes *grid_write_csv(const struct zone *zone, int layer, struct tile_rect area,

@@ -55,8 +55,7 @@ json_t *json_parse(const void *text, size_t size, struct error *err)
     }
 
     struct input input = {text, (const char *)text + size};
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
-        input.next += 3;
+    input.next += byte_order_mark_size(text, size);
 
     json_error_t problem;
     spent = 0;

@@ -23,12 +23,6 @@ static void put_frame(GByteArray *out, const void *data, size_t size)
     g_byte_array_set_size(out, start + (guint)packed);
 }
 
-static struct bytes *finish(GByteArray *out)
-{
-    size_t size = out->len;
-    return bytes_take(g_realloc(g_byte_array_free(out, FALSE), size), size);
-}
-
 struct reader {
     const uint8_t *next;
     size_t left;
@@ -108,7 +102,7 @@ struct bytes *snapshot_write(const struct zone *zone)
         swap_little_endian(cells, count);
         put_frame(out, cells, count * sizeof *cells);
     }
-    return finish(out);
+    return bytes_take_array(out);
 }
 
 static bool read_cells(struct reader *reader, struct zone *zone, struct error *err)
@@ -224,7 +218,7 @@ struct bytes *delta_write(const struct zone *before, const struct zone *after)
     GByteArray *out = g_byte_array_new();
     put_number(out, FORMAT, 1);
     put_frame(out, runs->data, runs->len);
-    return finish(out);
+    return bytes_take_array(out);
 }
 
 static bool apply_run(struct zone *zone, struct reader *runs, struct error *err)

@@ -18,7 +18,7 @@ enum file_syntax file_syntax(const char *path, const struct bytes *content)
     if (has_suffix(path, ".csv"))
         return SYNTAX_OTHER;
 
-    size_t at = content->size >= 3 && memcmp(content->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t at = byte_order_mark_size(content->data, content->size);
     while (at < content->size && g_ascii_isspace(content->data[at]))
         at++;
     int first = at < content->size ? content->data[at] : 0;

@@ -27,9 +27,7 @@ static void end_part(struct reader *reader)
 {
     if (!reader->path)
         return;
-    size_t size = reader->content->len;
-    void *data = g_byte_array_free(g_steal_pointer(&reader->content), FALSE);
-    struct bytes *content = bytes_take(g_realloc(data, MAX(size, 1)), size);
+    struct bytes *content = bytes_take_array(g_steal_pointer(&reader->content));
     add_file(reader->files, reader->path, content);
     bytes_release(content);
     g_free(g_steal_pointer(&reader->path));

@@ -70,6 +70,5 @@ struct bytes *picture_render(const struct zone *zone, const struct picture *pict
 {
     GByteArray *file = g_byte_array_new();
     picture_write(zone, picture, threads, band_collect, file, err);
-    size_t size = file->len;
-    return bytes_take(g_realloc(g_byte_array_free(file, FALSE), size), size);
+    return bytes_take_array(file);
 }

@@ -42,6 +42,5 @@ struct bytes *chunk_lists_json(json_t *object, const struct zone *zone,
         g_string_append_c(text, ']');
     }
     g_string_append_c(text, '}');
-    size_t size = text->len;
-    return bytes_take(g_realloc(g_string_free(text, FALSE), size), size);
+    return bytes_take_string(text);
 }

@@ -19,7 +19,7 @@ struct parse {
 
 size_t syntax_start(const struct bytes *content)
 {
-    size_t at = content->size >= 3 && memcmp(content->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t at = byte_order_mark_size(content->data, content->size);
     while (at < content->size && g_ascii_isspace(content->data[at]))
         at++;
     return at;
@@ -248,6 +248,5 @@ struct bytes *tmx_write(const struct element *root)
 {
     GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     write_element(out, root, 0);
-    size_t size = out->len;
-    return bytes_take(g_string_free(out, FALSE), size);
+    return bytes_take_string(out);
 }

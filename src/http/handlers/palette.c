@@ -24,9 +24,8 @@ static bool list_tiles(struct request *request, struct error *err)
             separator, id, quoted, zone->name, id, version.digits);
         separator = ",";
     }
-    size_t size = g_string_append(text, "]}")->len;
-    return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
-                       bytes_take(g_string_free(text, FALSE), size));
+    g_string_append(text, "]}");
+    return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON, bytes_take_string(text));
 }
 
 bool get_palette(struct request *request, struct error *err)
