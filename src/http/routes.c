@@ -150,10 +150,8 @@ bool route_admit(struct request *request, struct error *err)
     if ((route->needs & NEEDS_READ && !access_may_read(request, err)) ||
         (route->needs & NEEDS_WRITE && !access_may_write(request, err)))
         return false;
-    if (g_str_has_prefix(route->pattern, ZONE) && !name_check("zone", request->arguments[0], err)) {
-        err->kind = ERROR_MALFORMED;
+    if (g_str_has_prefix(route->pattern, ZONE) && !name_check("zone", request->arguments[0], err))
         return false;
-    }
     request->next = route_start;
     return body_expect(request, err);
 }

@@ -12,7 +12,7 @@ bool name_check(const char *what, const char *name, struct error *err)
     bool valid = length <= MAX_NAME && g_ascii_isalnum(name[0]);
     for (size_t i = 0; valid && i < length; i++)
         valid = g_ascii_isalnum(name[i]) || strchr("_-.", name[i]);
-    return valid || fail(err, ERROR_INVALID,
+    return valid || fail(err, ERROR_MALFORMED,
                          "the %s name is \"%.80s\"; it must be 1 to %d of A-Z a-z 0-9 _ - . and "
                          "start with a letter or digit",
                          what, name, MAX_NAME);

@@ -32,7 +32,6 @@ bool get_biomes(struct request *request, struct error *err)
 
 static bool describe_biome(struct request *request, struct error *err)
 {
-    request_wait_for_peers(request);
     struct biome *biome = biomes_acquire(request->service->biomes, request->arguments[0], err);
     if (!biome) {
         err->kind = ERROR_NOT_FOUND;
@@ -45,6 +44,8 @@ static bool describe_biome(struct request *request, struct error *err)
 
 bool get_biome(struct request *request, struct error *err)
 {
+    if (request_may_be_ahead(request))
+        return request_catch_up(request, err);
     return request_offload(request, request->server->scribes, describe_biome, NULL, err);
 }
 
@@ -63,9 +64,6 @@ static bool import_biome(struct request *request, struct error *err)
 
 bool put_biome(struct request *request, struct error *err)
 {
-    if (!name_check("biome", request->arguments[0], err)) {
-        err->kind = ERROR_MALFORMED;
-        return false;
-    }
-    return request_offload(request, request->server->importers, import_biome, NULL, err);
+    return name_check("biome", request->arguments[0], err) &&
+           request_offload(request, request->server->importers, import_biome, NULL, err);
 }
