@@ -9,7 +9,8 @@ AM_PROG_AR
 AC_PROG_RANLIB
 
 PKG_CHECK_MODULES([DEPS], [libmicrohttpd libpng jansson libisal libxxhash glib-2.0 sqlite3 inih
-                           libsystemd expat zlib libzstd libcurl libzip])
+                           libsystemd expat zlib libzstd libcurl libzip
+                           libwebp gdk-pixbuf-2.0 gmime-3.0])
 PKG_CHECK_MODULES([CHECK], [check])
 AC_CHECK_HEADER([csv.h], [DEPS_LIBS="$DEPS_LIBS -lcsv"], [AC_MSG_ERROR([libcsv is missing])])
 dnl Only Debian's inih lets a program raise its limit on a line's length.

@@ -4,25 +4,7 @@ EMBEDDED = \
 	conf/biomes/dungeon.json \
 	conf/biomes/forest.json \
 	src/web/client.mjs \
-	src/web/openapi.json
-
-# /client.js is these files in this order, inside one function.
-EMBEDDED += \
-	src/web/client/culling.js \
-	src/web/client/settings.js \
-	src/web/client/grid.js \
-	src/web/client/api.js \
-	src/web/client/zone.js \
-	src/web/client/link.js \
-	src/web/client/outbox.js \
-	src/web/client/pool.js \
-	src/web/client/lookout.js \
-	src/web/client/buffer.js \
-	src/web/client/painter.js \
-	src/web/client/attachment.js \
-	src/web/client/renderer.js
-
-EMBEDDED += \
+	src/web/openapi.json \
 	src/web/page/address.js \
 	src/web/page/api.js \
 	src/web/page/cells.js \
@@ -61,6 +43,8 @@ EMBEDDED += \
 	src/web/page/viewer.js \
 	src/web/page/zone-actions.js \
 	src/web/page/zones.js
+
+include src/web/client.mk
 
 embedded.c: src/base/embed.sh $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/src/base/embed.sh $(srcdir) $(LEAFLET_DIR) $(EMBEDDED) >$@.tmp
