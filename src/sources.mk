@@ -30,9 +30,11 @@ libisobake_a_SOURCES += \
 	src/world/geometry.c src/world/geometry.h \
 	src/world/grid.c src/world/grid.h \
 	src/world/image.c src/world/image.h \
+	src/world/layer_set.h \
 	src/world/limits.h \
 	src/world/noise.c src/world/noise.h \
 	src/world/palette.c src/world/palette.h \
+	src/world/projection.c src/world/projection.h \
 	src/world/props.c src/world/props.h \
 	src/world/resample.c src/world/resample.h \
 	src/world/scene.c src/world/scene.h \
@@ -61,6 +63,7 @@ libisobake_a_SOURCES += \
 	src/formats/png/png_band.c src/formats/png/png_band.h \
 	src/formats/png/png_image.c src/formats/png/png_image.h \
 	src/formats/png/png_writer.c src/formats/png/png_writer.h \
+	src/formats/projection_json.c src/formats/projection_json.h \
 	src/formats/snapshot.c src/formats/snapshot.h \
 	src/formats/tiled/catalogue.c src/formats/tiled/catalogue.h \
 	src/formats/tiled/cells.c src/formats/tiled/cells.h \

@@ -18,6 +18,7 @@ check_PROGRAMS = \
 	tests/unit/paths_test \
 	tests/unit/picture_test \
 	tests/unit/png_writer_test \
+	tests/unit/projection_test \
 	tests/unit/resample_test \
 	tests/unit/settings_test \
 	tests/unit/snapshot_test \
@@ -40,7 +41,8 @@ tests_bench_bake_bench_LDADD = $(PROGRAM_LIBS)
 tests_fuzz_readers_fuzz_LDADD = $(PROGRAM_LIBS)
 tests_fuzz_readers_fuzz_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 
-EXTRA_DIST += tests/.npmrc tests/bench tests/culling.json tests/e2e tests/fuzz/seeds tests/lint \
+EXTRA_DIST += tests/.npmrc tests/bench tests/culling.json tests/projections.json \
+	tests/e2e tests/fuzz/seeds tests/lint \
 	tests/package.json tests/package-lock.json tests/postgres.sh tests/run.sh
 
 # These two serve ./dev.

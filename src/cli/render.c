@@ -76,13 +76,14 @@ static bool frame(const struct zone *zone, const struct request *request, struct
 {
     struct preview_options options = {.scale = request->scale,
                                       .width = request->width,
-                                      .layers = request->layers ? 0 : zone_visible_layers(zone),
+                                      .layers = request->layers ? (struct layer_set){0}
+                                                                : zone_visible_layers(zone),
                                       .max_pixels = MAX_FILE_PIXELS};
     for (char **name = request->layers; name && *name; name++) {
         int index;
         if (!zone_find_layer(zone, *name, &index, err))
             return false;
-        options.layers |= UINT32_C(1) << index;
+        layer_set_add(&options.layers, index);
     }
     return picture_of_preview(zone, &options, picture, err);
 }

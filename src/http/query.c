@@ -77,7 +77,7 @@ bool query_viewport(const struct request *request, struct scene_rect *viewport, 
         return false;
     camera.width = (int)width;
     camera.height = (int)height;
-    *viewport = camera_rect(camera);
+    *viewport = camera_rect(&request->zone->projection, camera);
     return true;
 }
 
@@ -101,16 +101,16 @@ bool query_region(const struct request *request, struct tile_rect *region, struc
     return true;
 }
 
-bool query_layers(const struct request *request, uint32_t *layers, struct error *err)
+bool query_layers(const struct request *request, struct layer_set *layers, struct error *err)
 {
     const char *text = query_text(request, "layers");
-    *layers = text ? 0 : zone_visible_layers(request->zone);
+    *layers = text ? (struct layer_set){0} : zone_visible_layers(request->zone);
     g_auto(GStrv) names = g_strsplit(text ? text : "", ",", -1);
     for (char **name = names; *name; name++) {
         int index;
         if (!zone_find_layer(request->zone, g_strstrip(*name), &index, err))
             return fail_in(err, "layers");
-        *layers |= UINT32_C(1) << index;
+        layer_set_add(layers, index);
     }
     return true;
 }

@@ -20,8 +20,8 @@ bool query_switch(const struct request *request, const char *name, bool *value, 
 bool query_viewport(const struct request *request, struct scene_rect *viewport, struct error *err);
 /* region=x,y,w,h: tiles inside the request's zone. */
 bool query_region(const struct request *request, struct tile_rect *region, struct error *err);
-/* layers=a,b: names or indexes of the zone's layers, as bits. Without it, the visible ones. */
-bool query_layers(const struct request *request, uint32_t *layers, struct error *err);
+/* layers=a,b: names or indexes of the zone's layers. Without it, the visible ones. */
+bool query_layers(const struct request *request, struct layer_set *layers, struct error *err);
 
 /* The path's argument at `index` as a number. Anything else is a path that does not exist. */
 bool path_integer(const struct request *request, int index, int *value, struct error *err);

@@ -23,7 +23,8 @@ static int column_at(const struct picture *picture, double x)
  * left if it is -1. */
 static void draw_line(const struct row *row, struct tile_pos start, int tiles, int side)
 {
-    struct scene_pos corner = tile_centre(start);
+    struct projection classic = projection_classic();
+    struct scene_pos corner = projection_centre(&classic, start);
     corner.y -= TILE_HEIGHT / 2;
     double from = MAX(row->top - corner.y, 0);
     double to = MIN(row->bottom - corner.y, tiles * TILE_HEIGHT / 2.0);

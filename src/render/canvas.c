@@ -18,7 +18,7 @@ static void check_indexed(void *context, const struct placement *placement)
     *indexed = *indexed && placement->sprite->indices && !is_tinted(placement);
 }
 
-bool scene_is_indexed(const struct zone *zone, uint32_t layers, struct bounds region)
+bool scene_is_indexed(const struct zone *zone, struct layer_set layers, struct bounds region)
 {
     bool indexed = true;
     scene_visit(zone, layers, region, check_indexed, &indexed);
@@ -137,7 +137,7 @@ static struct bounds region_of(const struct canvas *canvas)
                                               (rect.width + 2) * side, (rect.height + 2) * side});
 }
 
-void canvas_draw(const struct canvas *canvas, const struct zone *zone, uint32_t layers)
+void canvas_draw(const struct canvas *canvas, const struct zone *zone, struct layer_set layers)
 {
     size_t area = (size_t)canvas->rect.width * canvas->rect.height;
     if (canvas->scanlines)

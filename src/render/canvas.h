@@ -14,10 +14,10 @@ struct canvas {
 };
 
 /* Whether all that is drawn in `region` has indices and no tint. */
-bool scene_is_indexed(const struct zone *zone, uint32_t layers, struct bounds region);
+bool scene_is_indexed(const struct zone *zone, struct layer_set layers, struct bounds region);
 
 /* Fills the whole canvas. One of scanlines must be at level 0, over an indexed part of the scene.
  */
-void canvas_draw(const struct canvas *canvas, const struct zone *zone, uint32_t layers);
+void canvas_draw(const struct canvas *canvas, const struct zone *zone, struct layer_set layers);
 
 #endif

@@ -19,20 +19,14 @@ static bool check_region(const struct zone *zone, struct tile_rect region, struc
 }
 
 /* The rectangle of the region's ground, and of whatever could stand on it. */
-static struct bounds region_reach(const struct zone *zone, struct tile_rect region, uint32_t layers)
+static struct bounds region_reach(const struct zone *zone, struct tile_rect region,
+                                  struct layer_set layers)
 {
-    struct bounds tile = art_reach(zone->art);
-    struct bounds reach = bounds_of_rect(
-        (struct scene_rect){-TILE_WIDTH / 2, -TILE_HEIGHT / 2, TILE_WIDTH, TILE_HEIGHT});
+    struct bounds standing = projection_spread(&zone->projection, region, art_reach(zone->art));
+    struct bounds all = bounds_of_rect(projection_frame(&zone->projection, region));
     for (int i = 0; i < zone->layer_count; i++)
-        if (layers >> i & 1 && zone->layers[i].grid)
-            reach = bounds_union(reach, bounds_moved(tile, zone->layers[i].offset));
-    struct bounds all = bounds_empty();
-    for (int corner = 0; corner < 4; corner++) {
-        struct tile_pos at = {region.x + corner % 2 * (region.width - 1),
-                              region.y + corner / 2 * (region.height - 1)};
-        all = bounds_union(all, bounds_moved(reach, tile_centre(at)));
-    }
+        if (layer_set_has(layers, i) && zone->layers[i].grid)
+            all = bounds_union(all, bounds_moved(standing, zone->layers[i].offset));
     return all;
 }
 
@@ -61,7 +55,7 @@ bool picture_of_preview(const struct zone *zone, const struct preview_options *o
                         struct picture *picture, struct error *err)
 {
     /* Leaving a layer out does not move the rest, so such pictures can be laid over each other. */
-    uint32_t framed = options->layers | zone_visible_layers(zone);
+    struct layer_set framed = layer_set_union(options->layers, zone_visible_layers(zone));
     struct scene_rect scene = scene_outline(zone, framed);
     if (options->region.width != 0 || options->region.height != 0) {
         if (!check_region(zone, options->region, err))
@@ -150,7 +144,7 @@ static struct hash chunks_version(const struct zone *zone, struct scene_rect sce
 struct hash picture_version(const struct zone *zone, const struct picture *picture)
 {
     /* Chunks' versions say nothing of hidden layers, nor of which layer a sprite is on. */
-    bool as_in_chunks = picture->layers == zone_visible_layers(zone);
+    bool as_in_chunks = layer_set_equal(picture->layers, zone_visible_layers(zone));
     struct scene_rect scene = picture->scene;
     uint64_t words[] = {PICTURE_VERSION,
                         (uint64_t)scene.left,
@@ -159,11 +153,13 @@ struct hash picture_version(const struct zone *zone, const struct picture *pictu
                         (uint64_t)scene.height,
                         (uint64_t)picture->width,
                         (uint64_t)picture->height,
-                        picture->layers,
+                        picture->layers.words[0],
                         picture->grid ? (uint64_t)zone->width << 32 | (uint64_t)zone->height : 0,
                         as_in_chunks ? 0 : (uint64_t)zone->revision + 1};
     struct hash version = hash_of_words(words, G_N_ELEMENTS(words));
     version = hash_mix(version, art_identity(zone->art));
+    for (int i = 1; i < ceil_div(zone->layer_count, 64); i++)
+        version = hash_mix_number(version, (int64_t)picture->layers.words[i]);
     if (!as_in_chunks && zone->source)
         version = hash_mix(version, zone->source->hash);
     return hash_mix(version, chunks_version(zone, scene));

@@ -10,15 +10,15 @@ enum { MAP_TILE_SIZE = 256, MAX_PICTURE_PIXELS = 1 << 26, MAX_PICTURE_THREADS = 
 struct picture {
     struct scene_rect scene;
     int width, height; /* of the file */
-    uint32_t layers;   /* bit i draws layer i */
-    bool grid;         /* draw the chunks' borders; the zone must have its chunks indexed */
+    struct layer_set layers;
+    bool grid; /* draw the chunks' borders; the zone must have its chunks indexed */
 };
 
 struct preview_options {
     double scale;            /* 0 if not given */
     int width;               /* 0 if not given; with neither, full size */
     struct tile_rect region; /* 0x0 for the whole zone */
-    uint32_t layers;
+    struct layer_set layers;
     bool grid;
     int64_t max_pixels;
 };

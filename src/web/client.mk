@@ -1,5 +1,6 @@
 # /client.js is these files in this order, inside one function.
 EMBEDDED += \
+	src/web/client/projection.js \
 	src/web/client/culling.js \
 	src/web/client/settings.js \
 	src/web/client/grid.js \

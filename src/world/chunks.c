@@ -113,7 +113,7 @@ static void mark_reached(struct dirtying *dirtying, struct tile_pos tile, uint32
     if (!sprite || !dirtying->layer->visible)
         return;
     int chunk_size = zone_chunk_size(dirtying->zone);
-    struct scene_pos at = tile_centre(tile);
+    struct scene_pos at = projection_centre(&dirtying->zone->projection, tile);
     at.x += dirtying->layer->offset.x;
     at.y += dirtying->layer->offset.y;
     struct chunk_range near = chunks_under(bounds_moved(sprite->bounds, at), chunk_size);

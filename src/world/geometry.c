@@ -18,11 +18,7 @@ struct chunk_pos chunk_of_tile(struct tile_pos tile, int chunk_size)
 
 struct scene_rect chunk_rect(struct chunk_pos chunk, int chunk_size)
 {
-    struct scene_pos first =
-        tile_centre((struct tile_pos){chunk.cx * chunk_size, chunk.cy * chunk_size});
-    int width = TILE_WIDTH * chunk_size;
-    return (struct scene_rect){first.x - width / 2, first.y - TILE_HEIGHT / 2, width,
-                               TILE_HEIGHT * chunk_size};
+    return bounds_rect(chunk_bounds(chunk, chunk_size));
 }
 
 struct bounds chunk_bounds(struct chunk_pos chunk, int chunk_size)

@@ -34,6 +34,11 @@ struct scene_rect {
     int left, top, width, height;
 };
 
+/* A place that need not be whole, in pixels or in tiles. */
+struct point {
+    double x, y;
+};
+
 /* Inclusive; empty if min > max. */
 struct span {
     int min, max;
@@ -54,12 +59,6 @@ static inline int floor_div(int value, int divisor)
 static inline int ceil_div(int value, int divisor)
 {
     return -floor_div(-value, divisor);
-}
-
-static inline struct scene_pos tile_centre(struct tile_pos tile)
-{
-    return (struct scene_pos){(tile.x - tile.y) * (TILE_WIDTH / 2),
-                              (tile.x + tile.y) * (TILE_HEIGHT / 2)};
 }
 
 struct chunk_pos chunk_of_tile(struct tile_pos tile, int chunk_size);

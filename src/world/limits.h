@@ -7,7 +7,7 @@
 enum {
     MAX_NAME = 64, /* of a zone or a biome */
     MAX_ZONE_SIDE = 2048,
-    MAX_LAYERS = 32,
+    MAX_LAYERS = 255,
     MAX_ZONE_CELLS = 1 << 24, /* over all tile layers */
     MAX_EDITS = 20000,        /* in a batch */
     MAX_EDIT_AREA = 1 << 22,  /* cells that a batch fills, counting overlaps twice */

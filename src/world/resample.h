@@ -5,10 +5,6 @@
 #include "world/geometry.h"
 #include "world/image.h"
 
-struct point {
-    double x, y;
-};
-
 /* Takes (x, y) to origin + x * across + y * down. */
 struct affine {
     struct point across, down, origin;

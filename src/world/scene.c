@@ -17,16 +17,10 @@ static void place(const struct walk *walk, const struct sprite *sprite, struct s
     walk->visit(walk->context, &placement);
 }
 
-/* The multiples of `step` at which something spanning `reach` meets `region`. */
-static struct span steps_meeting(struct span region, struct span reach, int step)
+/* The places from which something spanning `reach` meets `region`. */
+static struct span anchors_meeting(struct span region, struct span reach)
 {
-    return (struct span){ceil_div(region.min - reach.max, step),
-                         floor_div(region.max - reach.min, step)};
-}
-
-static struct span clamped(struct span span, int max)
-{
-    return (struct span){MAX(span.min, 0), MIN(span.max, max)};
+    return (struct span){region.min - reach.max, region.max - reach.min};
 }
 
 static void walk_tiles(const struct walk *walk)
@@ -34,23 +28,18 @@ static void walk_tiles(const struct walk *walk)
     const struct zone *zone = walk->zone;
     struct bounds region = walk->region;
     struct bounds reach = art_reach(zone->art);
-    /* A tile's centre has u = 64x, v = 64y, and lies at (32 (x - y), 16 (x + y)). */
-    struct span xs = clamped(steps_meeting(region.u, reach.u, TILE_WIDTH), zone->width - 1);
-    struct span ys = clamped(steps_meeting(region.v, reach.v, TILE_WIDTH), zone->height - 1);
-    struct span differences = steps_meeting(region.x, reach.x, TILE_WIDTH / 2);
-    struct span sums = steps_meeting(region.y, reach.y, TILE_HEIGHT / 2);
+    struct bounds centres = {anchors_meeting(region.x, reach.x), anchors_meeting(region.y, reach.y),
+                             anchors_meeting(region.u, reach.u),
+                             anchors_meeting(region.v, reach.v)};
+    if (bounds_is_empty(region) || bounds_is_empty(reach))
+        return;
 
-    int last_sum = MIN(sums.max, xs.max + ys.max);
-    for (int sum = MAX(sums.min, xs.min + ys.min); sum <= last_sum; sum++) {
-        int first = MAX(MAX(xs.min, sum - ys.max), ceil_div(sum + differences.min, 2));
-        int last = MIN(MIN(xs.max, sum - ys.min), floor_div(sum + differences.max, 2));
-        for (int x = first; x <= last; x++) {
-            struct tile_pos tile = {x, sum - x};
-            uint32_t cell = grid_get(walk->layer->grid, tile);
-            const struct sprite *sprite = cell ? art_sprite(zone->art, cell) : NULL;
-            if (sprite && bounds_meet(bounds_moved(sprite->bounds, tile_centre(tile)), region))
-                place(walk, sprite, tile_centre(tile));
-        }
+    struct tile_walk tiles = projection_walk(&zone->projection, zone->width, zone->height, centres);
+    while (tile_walk_next(&tiles)) {
+        uint32_t cell = grid_get(walk->layer->grid, tiles.tile);
+        const struct sprite *sprite = cell ? art_sprite(zone->art, cell) : NULL;
+        if (sprite && bounds_meet(bounds_moved(sprite->bounds, tiles.centre), region))
+            place(walk, sprite, tiles.centre);
     }
 }
 
@@ -59,12 +48,12 @@ static void place_prop(void *walk, const struct prop *prop)
     place(walk, prop->sprite, prop->at);
 }
 
-void scene_visit(const struct zone *zone, uint32_t layers, struct bounds region,
+void scene_visit(const struct zone *zone, struct layer_set layers, struct bounds region,
                  scene_visitor *visit, void *context)
 {
     for (int i = 0; i < zone->layer_count; i++) {
         const struct layer *layer = &zone->layers[i];
-        if (!(layers >> i & 1) || layer->tint.a == 0)
+        if (!layer_set_has(layers, i) || layer->tint.a == 0)
             continue;
         struct scene_pos back = {-layer->offset.x, -layer->offset.y};
         struct walk walk = {zone, layer, bounds_moved(region, back), visit, context};
@@ -81,13 +70,10 @@ static void widen(void *context, const struct placement *placement)
     *outline = bounds_union(*outline, bounds_moved(placement->sprite->bounds, placement->at));
 }
 
-struct scene_rect scene_outline(const struct zone *zone, uint32_t layers)
+struct scene_rect scene_outline(const struct zone *zone, struct layer_set layers)
 {
-    /* The ground's rectangle runs to the diamonds' tips, which own no pixel. */
-    struct scene_rect ground = {-zone->height * TILE_WIDTH / 2, -TILE_HEIGHT / 2,
-                                (zone->width + zone->height) * TILE_WIDTH / 2,
-                                (zone->width + zone->height) * TILE_HEIGHT / 2};
-    struct bounds outline = bounds_of_rect(ground);
+    struct tile_rect all = {0, 0, zone->width, zone->height};
+    struct bounds outline = bounds_of_rect(projection_frame(&zone->projection, all));
     struct bounds extent = zone_extent(zone);
 
     /* Only the four strips outside it can widen it, and few tiles reach those. */

@@ -13,12 +13,12 @@ struct placement {
 
 typedef void scene_visitor(void *context, const struct placement *placement);
 
-/* Visits the sprites whose bounds meet `region`, on the layers whose bits are set in `layers`:
- * by layer, then x + y, then x. The cost follows the region, not the zone. */
-void scene_visit(const struct zone *zone, uint32_t layers, struct bounds region,
+/* Visits the sprites whose bounds meet `region`, on those layers: by layer, then in the
+ * projection's order. The cost follows the region, not the zone. */
+void scene_visit(const struct zone *zone, struct layer_set layers, struct bounds region,
                  scene_visitor *visit, void *context);
 
 /* The smallest rectangle around the zone's ground and all that is drawn on those layers. */
-struct scene_rect scene_outline(const struct zone *zone, uint32_t layers);
+struct scene_rect scene_outline(const struct zone *zone, struct layer_set layers);
 
 #endif

@@ -10,12 +10,11 @@ static int round_half_up(double value)
     return (int)floor(value + 0.5);
 }
 
-struct scene_rect camera_rect(struct camera camera)
+struct scene_rect camera_rect(const struct projection *projection, struct camera camera)
 {
-    double x = (camera.x - camera.y) * (TILE_WIDTH / 2.0);
-    double y = (camera.x + camera.y) * (TILE_HEIGHT / 2.0);
-    return (struct scene_rect){-round_half_up(camera.width / 2.0 - x),
-                               -round_half_up(camera.height / 2.0 - y), camera.width,
+    struct point at = projection_point(projection, (struct point){camera.x, camera.y});
+    return (struct scene_rect){-round_half_up(camera.width / 2.0 - at.x),
+                               -round_half_up(camera.height / 2.0 - at.y), camera.width,
                                camera.height};
 }
 

@@ -13,7 +13,7 @@ struct camera {
 };
 
 /* The part of the scene in the viewport. Rounded once, so that chunks cannot drift apart. */
-struct scene_rect camera_rect(struct camera camera);
+struct scene_rect camera_rect(const struct projection *projection, struct camera camera);
 
 /* Appends the listed chunks (struct chunk_pos) that can have a pixel in `viewport`, row by row. */
 void view_chunks(const struct zone *zone, struct scene_rect viewport, GArray *chunks);

@@ -33,6 +33,7 @@ struct zone *zone_new(int64_t width, int64_t height, struct art *art, struct err
     refcount_init(&zone->refs);
     zone->width = (int)width;
     zone->height = (int)height;
+    zone->projection = projection_classic();
     zone->art = art_retain(art);
     return zone;
 }
@@ -55,6 +56,7 @@ struct zone *zone_copy(const struct zone *zone)
     *copy = (struct zone){.revision = zone->revision,
                           .width = zone->width,
                           .height = zone->height,
+                          .projection = zone->projection,
                           .art = art_retain(zone->art),
                           .source = bundle_retain(zone->source),
                           .origin = zone->origin,
@@ -153,7 +155,8 @@ static bool prepare_layer(const struct zone *zone, const struct layer *layer, st
 
 static struct bounds zone_ground(const struct zone *zone)
 {
-    return bounds_of_tiles((struct tile_rect){0, 0, zone->width, zone->height});
+    return projection_ground(&zone->projection,
+                             (struct tile_rect){0, 0, zone->width, zone->height});
 }
 
 bool zone_prepare(const struct zone *zone, struct error *err)
@@ -216,22 +219,20 @@ bool zone_find_tile_layer(const struct zone *zone, const char *name, int *index,
                 zone->layers[*index].name);
 }
 
-uint32_t zone_visible_layers(const struct zone *zone)
+struct layer_set zone_visible_layers(const struct zone *zone)
 {
-    uint32_t layers = 0;
+    struct layer_set layers = {0};
     for (int i = 0; i < zone->layer_count; i++)
-        layers |= (uint32_t)zone->layers[i].visible << i;
+        if (zone->layers[i].visible)
+            layer_set_add(&layers, i);
     return layers;
 }
 
 struct bounds zone_extent(const struct zone *zone)
 {
-    struct bounds reach = art_reach(zone->art);
-    struct bounds tiles = bounds_empty();
-    for (int corner = 0; corner < 4; corner++) {
-        struct tile_pos tile = {corner % 2 * (zone->width - 1), corner / 2 * (zone->height - 1)};
-        tiles = bounds_union(tiles, bounds_moved(reach, tile_centre(tile)));
-    }
+    struct bounds tiles =
+        projection_spread(&zone->projection, (struct tile_rect){0, 0, zone->width, zone->height},
+                          art_reach(zone->art));
     struct bounds extent = zone_ground(zone);
     for (int i = 0; i < zone->layer_count; i++) {
         const struct layer *layer = &zone->layers[i];

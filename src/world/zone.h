@@ -6,6 +6,8 @@
 #include "base/bundle.h"
 #include "world/biome.h"
 #include "world/grid.h"
+#include "world/layer_set.h"
+#include "world/projection.h"
 #include "world/props.h"
 
 struct layer {
@@ -23,6 +25,7 @@ struct zone {
     char name[MAX_NAME + 1];
     int64_t revision;
     int width, height;
+    struct projection projection;
     struct art *art;
     /* A zone is a grid of a biome's codes, or was imported. */
     char biome[MAX_NAME + 1]; /* empty if imported */
@@ -36,7 +39,7 @@ struct zone {
 /* Checks the name of a zone or a biome; `what` says which. */
 bool name_check(const char *what, const char *name, struct error *err);
 
-/* No layers yet. Retains the art. */
+/* No layers yet, and the classic projection. Retains the art. */
 struct zone *zone_new(int64_t width, int64_t height, struct art *art, struct error *err);
 /* One void layer, "ground". */
 struct zone *zone_new_in_biome(int64_t width, int64_t height, const struct biome *biome,
@@ -62,8 +65,7 @@ bool zone_prepare(const struct zone *zone, struct error *err);
 bool zone_find_layer(const struct zone *zone, const char *name, int *index, struct error *err);
 /* The same, but it must hold tiles. */
 bool zone_find_tile_layer(const struct zone *zone, const char *name, int *index, struct error *err);
-/* Bit i is set if layer i is visible. */
-uint32_t zone_visible_layers(const struct zone *zone);
+struct layer_set zone_visible_layers(const struct zone *zone);
 
 /* Every pixel that the zone could ever hold, whatever is painted: its ground plus its art's reach.
  */

@@ -93,7 +93,7 @@ END_TEST
 START_TEST(moving_bounds_is_moving_what_they_hold)
 {
     struct bounds moved = bounds_moved(bounds_of_tiles((struct tile_rect){0, 0, 2, 3}),
-                                       tile_centre((struct tile_pos){5, -9}));
+                                       (struct scene_pos){14 * 32, -4 * 16});
     struct bounds there = bounds_of_tiles((struct tile_rect){5, -9, 2, 3});
     ck_assert_mem_eq(&moved, &there, sizeof moved);
 }

@@ -237,7 +237,7 @@ static void note_frame(struct frame *frame)
 static GArray *seen_from(double x, double y)
 {
     GArray *chunks = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
-    view_chunks(zone, camera_rect((struct camera){x, y, 390, 844}), chunks);
+    view_chunks(zone, camera_rect(&zone->projection, (struct camera){x, y, 390, 844}), chunks);
     return chunks;
 }
 
@@ -309,7 +309,7 @@ END_TEST
 START_TEST(waiting_picture_holds_up_no_chunk_and_takes_no_slot)
 {
     cache_set_limits(service.cache, 16 * MIB, 1);
-    const struct picture picture = {{0, 0, 64, 64}, 64, 64, .layers = 1};
+    const struct picture picture = {{0, 0, 64, 64}, 64, 64, .layers = {{1}}};
     struct hash version = picture_version(zone, &picture);
     struct error err;
     struct cache_waiter waiter = {note_answer, .err = &err};

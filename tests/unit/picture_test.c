@@ -19,7 +19,7 @@ static struct picture preview(const struct zone *zone, struct preview_options op
 {
     struct error err;
     struct picture picture = {0};
-    options.layers = options.layers ? options.layers : zone_visible_layers(zone);
+    options.layers = zone_visible_layers(zone);
     options.max_pixels = MAX_PICTURE_PIXELS;
     ck_assert_msg(picture_of_preview(zone, &options, &picture, &err), "%s", err.message);
     return picture;
@@ -57,7 +57,7 @@ START_TEST(any_rectangle_equals_the_reference_on_any_number_of_threads)
         struct scene_rect rect = {
             g_rand_int_range(random, -700, 300), g_rand_int_range(random, -400, 400),
             g_rand_int_range(random, 1, limit), g_rand_int_range(random, 1, limit)};
-        uint32_t layers = _i ? g_rand_int(random) % 32 : 1;
+        struct layer_set layers = {{_i ? g_rand_int(random) % 32 : 1}};
         g_autofree struct image *expected = reference_draw(zone, layers, rect);
         g_autofree struct image *actual =
             drawn(zone, (struct picture){rect, rect.width, rect.height, layers, false}, 1 + round);
@@ -112,10 +112,10 @@ START_TEST(smaller_pictures_are_means_of_the_full_one)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     struct zone *zone = mixed_scene(random, false);
     struct scene_rect rect = {-480, -96, 1152, 672};
-    g_autofree struct image *full = reference_draw(zone, 1, rect);
+    g_autofree struct image *full = reference_draw(zone, zone_visible_layers(zone), rect);
     for (size_t i = 0; i < G_N_ELEMENTS(divisors); i++) {
-        struct picture picture = {rect, rect.width / divisors[i], rect.height / divisors[i], 1,
-                                  false};
+        struct picture picture = {
+            rect, rect.width / divisors[i], rect.height / divisors[i], {{1}}, false};
         g_autofree struct image *small = drawn(zone, picture, 2);
         /* Down to a quarter there is only rounding; then the sprites are pre-scaled. */
         ck_assert_double_le(mean_error(small, full), divisors[i] < 4 ? 0.25 : 2);
@@ -195,7 +195,7 @@ START_TEST(map_tiles_join_into_one_picture)
     }
     assert_same_image(joined, expected, "zoom 1");
 
-    struct bounds outline = bounds_of_rect(scene_outline(zone, UINT32_MAX));
+    struct bounds outline = bounds_of_rect(scene_outline(zone, (struct layer_set){{UINT32_MAX}}));
     struct bounds both = bounds_intersection(outline, bounds_of_rect(whole.scene));
     ck_assert_mem_eq(&both, &outline, sizeof both);
     ck_assert_int_eq(map_tile(zone, map_layout(zone).max_zoom, 0, 0).scene.width, MAP_TILE_SIZE);
@@ -242,7 +242,8 @@ START_TEST(what_cannot_be_drawn_is_refused_by_name)
     struct zone *zone = filled_scene(40, 30, TILE_FLOOR, 16);
     struct error err;
     struct picture picture;
-    struct preview_options options = {.region = {38, 0, 3, 1}, .layers = 1, .max_pixels = 1000000};
+    struct preview_options options = {
+        .region = {38, 0, 3, 1}, .layers = {{1}}, .max_pixels = 1000000};
     ck_assert_fails(picture_of_preview(zone, &options, &picture, &err), err,
                     "region is 38,0,3,1; it must be x,y,width,height inside this 40x30 zone");
     options.region = (struct tile_rect){1, 1, INT_MAX, INT_MAX};
@@ -277,7 +278,8 @@ START_TEST(version_changes_whenever_the_pixels_do)
         struct picture picture = {{g_rand_int_range(random, -300, 200), 100, 320, 256},
                                   320 / divisor,
                                   256 / divisor,
-                                  round % 5 ? zone_visible_layers(zone) : 1U << 4,
+                                  round % 5 ? zone_visible_layers(zone)
+                                            : (struct layer_set){{1U << 4}},
                                   false};
         struct zone *after = scene_with_random_edits(random, zone, 4, NULL);
         g_autofree struct image *old = drawn(zone, picture, 1);

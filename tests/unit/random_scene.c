@@ -84,7 +84,7 @@ static struct props *random_props(GRand *random, const struct zone *zone)
     for (int i = 0; i < PROPS; i++) {
         struct tile_pos tile = {below(random, zone->width), below(random, zone->height)};
         list[i] = (struct prop){art_sprite(zone->art, 1 + below(random, PAINTED_TILES)),
-                                tile_centre(tile)};
+                                projection_centre(&zone->projection, tile)};
         list[i].at.x += below(random, 64);
         list[i].at.y -= below(random, 64);
     }

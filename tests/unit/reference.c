@@ -65,12 +65,13 @@ static void draw_tiles(const struct drawing *drawing, const struct zone *zone)
     }
 }
 
-struct image *reference_draw(const struct zone *zone, uint32_t layers, struct scene_rect rect)
+struct image *reference_draw(const struct zone *zone, struct layer_set layers,
+                             struct scene_rect rect)
 {
     struct drawing drawing = {image_new(rect.width, rect.height), rect, NULL};
     for (int i = 0; i < zone->layer_count; i++) {
         drawing.layer = &zone->layers[i];
-        if (!(layers >> i & 1))
+        if (!layer_set_has(layers, i))
             continue;
         if (drawing.layer->grid)
             draw_tiles(&drawing, zone);

@@ -7,7 +7,8 @@
 #include "world/zone.h"
 
 /* Images are freed with g_free. */
-struct image *reference_draw(const struct zone *zone, uint32_t layers, struct scene_rect rect);
+struct image *reference_draw(const struct zone *zone, struct layer_set layers,
+                             struct scene_rect rect);
 /* The pixels that the chunk owns, on transparency. */
 struct image *reference_chunk(const struct zone *zone, struct chunk_pos chunk, int chunk_size);
 

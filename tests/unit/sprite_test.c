@@ -2,6 +2,7 @@
 
 #include "runner.h"
 #include "shape_checks.h"
+#include "world/projection.h"
 #include "world/sprite.h"
 
 /* Rows end with '|'. A '#' is opaque, a '+' half so, and anything else clear. */
@@ -127,7 +128,9 @@ START_TEST(reduced_tiles_still_cover_the_ground)
         for (int x = 0; x < TILE_WIDTH / side; x++) {
             bool opaque = false;
             for (int i = 0; i < 25; i++) {
-                struct scene_pos at = tile_centre((struct tile_pos){i % 5 - 2, i / 5 - 2});
+                struct projection classic = projection_classic();
+                struct scene_pos at =
+                    projection_centre(&classic, (struct tile_pos){i % 5 - 2, i / 5 - 2});
                 opaque |= pixel_at(small, x - at.x / side, y - at.y / side).a == 255;
             }
             if (!opaque)

@@ -88,7 +88,7 @@ static void check_case(const struct zone *zone, json_t *expected)
     ck_assert_int_eq(json_unpack(expected, "{sF sF si si}", "x", &camera.x, "y", &camera.y, "width",
                                  &camera.width, "height", &camera.height),
                      0);
-    struct scene_rect viewport = camera_rect(camera);
+    struct scene_rect viewport = camera_rect(&zone->projection, camera);
     g_autoptr(GArray) chunks = chunks_in(zone, viewport);
     json_t *found = json_array();
     for (guint i = 0; i < chunks->len; i++) {
@@ -188,7 +188,7 @@ START_TEST(every_phone_camera_sees_all_its_pixels_within_the_games_budget)
     for (int y = 0; y < GAME_HEIGHT; y++) {
         for (int x = 0; x < GAME_WIDTH; x++) {
             struct scene_rect viewport =
-                camera_rect((struct camera){x, y, PHONE_WIDTH, PHONE_HEIGHT});
+                camera_rect(&zone->projection, (struct camera){x, y, PHONE_WIDTH, PHONE_HEIGHT});
             g_autoptr(GArray) chunks = chunks_in(zone, viewport);
             int missed = pixels_missed(viewport, chunks, chunk_size);
             if (missed != 0)

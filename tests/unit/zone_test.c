@@ -69,8 +69,8 @@ START_TEST(layers_are_bounded)
 {
     for (int i = 0; i < MAX_LAYERS; i++)
         ck_assert(add_tiles("layer"));
-    ck_assert_fails(add_tiles("extra"), err, "layer \"extra\" passes the limit of 32 layers");
-    ck_assert_uint_eq(zone_visible_layers(zone), UINT32_MAX);
+    ck_assert_fails(add_tiles("extra"), err, "layer \"extra\" passes the limit of 255 layers");
+    ck_assert(layer_set_has(zone_visible_layers(zone), MAX_LAYERS - 1));
 }
 END_TEST
 
@@ -146,7 +146,7 @@ static void note_place(void *text, const struct placement *placement)
 static void assert_visits(uint32_t layers, struct bounds region, const char *expected)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    scene_visit(zone, layers, region, note_place, text);
+    scene_visit(zone, (struct layer_set){{layers}}, region, note_place, text);
     ck_assert_str_eq(text->str, expected);
 }
 
@@ -178,10 +178,10 @@ START_TEST(outline_is_the_ground_and_what_is_drawn_beyond_it)
 {
     struct grid *grid = add_tiles("ground")->grid;
     add_poles((struct scene_pos[]){{200, 300}}, 1);
-    assert_rect(scene_outline(zone, 1), -64, -16, 160, 80);
+    assert_rect(scene_outline(zone, (struct layer_set){{1}}), -64, -16, 160, 80);
     grid_set(grid, (struct tile_pos){1, 0}, POLE);
-    assert_rect(scene_outline(zone, 1), -64, -84, 160, 148);
-    assert_rect(scene_outline(zone, 3), -64, -84, 265, 384);
+    assert_rect(scene_outline(zone, (struct layer_set){{1}}), -64, -84, 160, 148);
+    assert_rect(scene_outline(zone, (struct layer_set){{3}}), -64, -84, 265, 384);
 }
 END_TEST
 

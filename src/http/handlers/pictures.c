@@ -17,7 +17,7 @@ static struct picture *new_picture(struct request *request)
     return &wanted->picture;
 }
 
-static bool read_style(const struct request *request, uint32_t *layers, bool *grid,
+static bool read_style(const struct request *request, struct layer_set *layers, bool *grid,
                        struct error *err)
 {
     return query_layers(request, layers, err) && query_switch(request, "grid", grid, err);
