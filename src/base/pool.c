@@ -12,28 +12,23 @@ struct task {
 
 struct pool {
     struct pool_options options;
+    struct pool *large; /* NULL if there is one lane */
     pthread_t *threads;
-    pthread_mutex_t lock; /* guards the ring and `closing` */
+    pthread_mutex_t lock; /* guards the tasks and `closing` */
     pthread_cond_t wake;
-    struct task *ring;
-    size_t first, count;
+    GQueue tasks;
     bool closing;
 };
 
-/* False once the pool is closing and has run dry. */
-static bool take_task(struct pool *pool, struct task *task)
+/* NULL once the pool is closing and has run dry. */
+static struct task *take_task(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    while (pool->count == 0 && !pool->closing)
+    while (pool->tasks.length == 0 && !pool->closing)
         pthread_cond_wait(&pool->wake, &pool->lock);
-    bool found = pool->count > 0;
-    if (found) {
-        *task = pool->ring[pool->first];
-        pool->first = (pool->first + 1) % pool->options.queue_limit;
-        pool->count--;
-    }
+    struct task *task = g_queue_pop_head(&pool->tasks);
     pthread_mutex_unlock(&pool->lock);
-    return found;
+    return task;
 }
 
 static void *work(void *argument)
@@ -46,34 +41,46 @@ static void *work(void *argument)
     setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + options->niceness);
 
     void *scratch = options->scratch_new ? options->scratch_new() : NULL;
-    struct task task;
-    while (take_task(pool, &task))
-        task.job(task.argument, scratch);
+    for (struct task *task; (task = take_task(pool)); g_free(task))
+        task->job(task->argument, scratch);
     if (scratch)
         options->scratch_free(scratch);
     return NULL;
 }
 
-struct pool *pool_new(const struct pool_options *options)
+static struct pool *lane_new(const struct pool_options *options, int threads)
 {
     struct pool *pool = g_new0(struct pool, 1);
     pool->options = *options;
-    pool->ring = g_new(struct task, options->queue_limit);
-    pool->threads = g_new(pthread_t, options->threads);
+    pool->options.threads = threads;
+    pool->threads = g_new(pthread_t, threads);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->wake, NULL);
-    for (int i = 0; i < options->threads; i++)
+    for (int i = 0; i < threads; i++)
         pool->threads[i] = thread_start(work, pool);
     return pool;
+}
+
+struct pool *pool_new(const struct pool_options *options)
+{
+    struct pool *pool = lane_new(options, options->threads);
+    if (options->large_threads > 0)
+        pool->large = lane_new(options, options->large_threads);
+    return pool;
+}
+
+struct pool *pool_for(struct pool *pool, size_t cost)
+{
+    return pool->large && cost >= pool->options.large_cost ? pool->large : pool;
 }
 
 bool pool_submit(struct pool *pool, pool_job *job, void *argument)
 {
     pthread_mutex_lock(&pool->lock);
-    bool has_room = pool->count < pool->options.queue_limit;
+    bool has_room = pool->tasks.length < pool->options.queue_limit;
     if (has_room) {
-        size_t slot = (pool->first + pool->count++) % pool->options.queue_limit;
-        pool->ring[slot] = (struct task){job, argument};
+        g_queue_push_tail(&pool->tasks,
+                          g_memdup2(&(struct task){job, argument}, sizeof(struct task)));
         pthread_cond_signal(&pool->wake);
     }
     pthread_mutex_unlock(&pool->lock);
@@ -83,7 +90,7 @@ bool pool_submit(struct pool *pool, pool_job *job, void *argument)
 size_t pool_queued(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    size_t count = pool->count;
+    size_t count = pool->tasks.length;
     pthread_mutex_unlock(&pool->lock);
     return count;
 }
@@ -93,10 +100,8 @@ size_t pool_queue_limit(const struct pool *pool)
     return pool->options.queue_limit;
 }
 
-void pool_free(struct pool *pool)
+static void lane_free(struct pool *pool)
 {
-    if (!pool)
-        return;
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;
     pthread_cond_broadcast(&pool->wake);
@@ -106,8 +111,18 @@ void pool_free(struct pool *pool)
     pthread_cond_destroy(&pool->wake);
     pthread_mutex_destroy(&pool->lock);
     g_free(pool->threads);
-    g_free(pool->ring);
     g_free(pool);
+}
+
+void pool_free(struct pool *pool)
+{
+    if (!pool)
+        return;
+    /* Large last, since a job that turns out to be large may move there. */
+    struct pool *large = pool->large;
+    lane_free(pool);
+    if (large)
+        lane_free(large);
 }
 
 pthread_t thread_start(void *(*run)(void *), void *argument)

@@ -1,4 +1,5 @@
-/* Worker threads behind a bounded queue. */
+/* Worker threads behind a bounded queue. GThreadPool would not do: it has no hook at a thread's
+ * start or end, lends its threads on with their nice value, and locks where TSan cannot see. */
 #ifndef ISOBAKE_BASE_POOL_H
 #define ISOBAKE_BASE_POOL_H
 
@@ -10,6 +11,9 @@
  */
 enum { PRIORITY_PROMPT = 5, PRIORITY_SPARE = 19 };
 
+/* Cells or bytes from which reading or writing them is a large job. */
+enum { LARGE_JOB = 1 << 20 };
+
 struct pool_options {
     const char *name; /* of the threads; at most 15 characters */
     int threads;
@@ -18,11 +22,17 @@ struct pool_options {
     /* Optional scratch memory, made once per thread and handed to each of its jobs. */
     void *(*scratch_new)(void);
     void (*scratch_free)(void *scratch);
+    /* An optional second lane, with a queue and threads of its own, so that small jobs never wait
+     * behind large ones. Cost is in whatever unit suits the pool. */
+    int large_threads;
+    size_t large_cost;
 };
 
 typedef void pool_job(void *argument, void *scratch);
 
 struct pool *pool_new(const struct pool_options *options);
+/* The lane for a job of that cost. It is part of `pool`, and is freed with it. */
+struct pool *pool_for(struct pool *pool, size_t cost);
 /* False if the queue is full. Any thread. */
 bool pool_submit(struct pool *pool, pool_job *job, void *argument);
 size_t pool_queued(struct pool *pool);

@@ -15,7 +15,7 @@ struct server {
     struct server_options options; /* without its tokens */
     bool on_loopback;
     int64_t started_ms;
-    struct pool *importers; /* one thread, so that only one upload is unpacked at a time */
+    struct pool *importers; /* one thread a lane, which bounds the memory of uploads and exports */
     struct pool *scribes;   /* bodies and replies too long for the loop */
     struct pool *historian; /* reads the store, whose silence must hold up no other read */
     struct pool *followers; /* wait for other daemons' writes */
@@ -43,6 +43,7 @@ struct server {
     } mail;
 
     atomic_int_least64_t turned_ns; /* when the loop last turned */
+    atomic_bool disowned;           /* see server_disown() */
 };
 
 #endif

@@ -123,10 +123,11 @@ static void zones_changed(void *context)
         eventfd_write(server->bell, 1);
 }
 
-static struct pool *start_pool(const char *name, int threads, int queue_limit)
+static struct pool *start_pool(const char *name, int threads, int large_threads, int queue_limit)
 {
-    return pool_new(
-        &(struct pool_options){name, threads, (size_t)queue_limit, .niceness = PRIORITY_PROMPT});
+    return pool_new(&(struct pool_options){name, threads, (size_t)queue_limit, PRIORITY_PROMPT,
+                                           .large_threads = large_threads,
+                                           .large_cost = LARGE_JOB});
 }
 
 static void server_free(struct server *server)
@@ -168,11 +169,11 @@ struct server *server_start(const struct server_options *options, struct service
 
     /* A connection has one job at most, so these two never refuse: not even a write's reply. */
     int capacity = connections_capacity(server->connections);
-    server->scribes = start_pool("scribe", 2, capacity);
-    server->historian = start_pool("historian", 1, capacity);
+    server->scribes = start_pool("scribe", 2, 1, capacity);
+    server->historian = start_pool("historian", 1, 0, capacity);
     if (store_is_shared(service->store))
-        server->followers = start_pool("follower", 4, capacity);
-    server->importers = start_pool("importer", 1, IMPORT_QUEUE);
+        server->followers = start_pool("follower", 4, 0, capacity);
+    server->importers = start_pool("importer", 1, 1, IMPORT_QUEUE);
 
     server->bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     server->mhd = server->bell < 0 ? NULL : exchanges_start(server);
@@ -194,6 +195,11 @@ void server_set_tokens(struct server *server, struct tokens *tokens)
     pthread_mutex_unlock(&server->lock);
     eventfd_write(server->bell, 1);
     tokens_free(unread);
+}
+
+void server_disown(struct server *server)
+{
+    server->disowned = true;
 }
 
 bool server_is_alive(struct server *server)

@@ -25,6 +25,10 @@ void server_set_tokens(struct server *server, struct tokens *tokens);
 /* Whether the loop has turned in the last few seconds. Any thread. */
 bool server_is_alive(struct server *server);
 
+/* Says that the store has lost writes which were told to subscribers, so that stopping sends each
+ * of them a reset. Any thread. */
+void server_disown(struct server *server);
+
 /* Stops accepting, ends event streams, gives requests in flight until the deadline, and frees the
  * server. False if work was still running then: the server is left as it is, and the caller should
  * exit without freeing the service. */
