@@ -134,6 +134,7 @@ libisobake_a_SOURCES += \
 	src/http/access.c src/http/access.h \
 	src/http/assets.c src/http/assets.h \
 	src/http/body.c src/http/body.h \
+	src/http/conditions.c src/http/conditions.h \
 	src/http/connections.c src/http/connections.h \
 	src/http/exchange.c src/http/exchange.h \
 	src/http/handlers/biomes.c \

@@ -18,6 +18,7 @@ check_PROGRAMS = \
 	tests/unit/paths_test \
 	tests/unit/picture_test \
 	tests/unit/png_writer_test \
+	tests/unit/pool_test \
 	tests/unit/projection_test \
 	tests/unit/resample_test \
 	tests/unit/settings_test \

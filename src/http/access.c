@@ -15,26 +15,35 @@ static const char *bearer_token(const struct request *request)
     return header + 7 + strspn(header + 7, " ");
 }
 
-/* The token's name, or NULL. `how` says how to send one. */
-static const char *check_token(const struct request *request, const char *token, const char *how,
-                               struct error *err)
+/* <img> and EventSource cannot send a header. */
+static const char *reading_token(const struct request *request)
 {
-    const char *name = token ? tokens_match(request->server->tokens, token) : NULL;
-    if (!name)
-        fail(err, ERROR_UNAUTHORIZED, "%s", token ? "that token is not in the token file" : how);
-    return name;
+    const char *token = bearer_token(request);
+    return token ? token : query_text(request, "access_token");
+}
+
+static const struct token_holder *holder_of(const struct request *request, const char *token)
+{
+    const struct tokens *tokens = request->server->tokens;
+    return tokens && token ? tokens_match(tokens, token) : NULL;
+}
+
+/* `how` says how to send one. */
+static bool refuse_token(const char *token, const char *how, struct error *err)
+{
+    return fail(err, ERROR_UNAUTHORIZED, "%s", token ? "that token is not in the token file" : how);
 }
 
 bool access_may_read(const struct request *request, struct error *err)
 {
     if (!request->server->options.private_reads)
         return true;
-    /* <img> and EventSource cannot send a header. */
-    const char *token = bearer_token(request);
-    return check_token(request, token ? token : query_text(request, "access_token"),
-                       "reading needs a token: send Authorization: Bearer TOKEN, or add "
-                       "?access_token=TOKEN",
-                       err) != NULL;
+    const char *token = reading_token(request);
+    return holder_of(request, token) ||
+           refuse_token(token,
+                        "reading needs a token: send Authorization: Bearer TOKEN, or add "
+                        "?access_token=TOKEN",
+                        err);
 }
 
 /* The entry of allow-origin that is `origin`, or NULL. */
@@ -109,17 +118,24 @@ bool access_may_write(struct request *request, struct error *err)
         return false;
     if (!server->tokens)
         return check_host(request, err);
-    request->author =
-        g_strdup(check_token(request, bearer_token(request),
-                             "writing needs a token: send Authorization: Bearer TOKEN", err));
-    return request->author != NULL;
+
+    const char *token = bearer_token(request);
+    const struct token_holder *holder = holder_of(request, token);
+    if (!holder)
+        return refuse_token(token, "writing needs a token: send Authorization: Bearer TOKEN", err);
+    if (holder->only_reads)
+        return fail(err, ERROR_FORBIDDEN,
+                    "that token may only read; writing needs one from the token-file");
+    request->author = g_strdup(holder->name);
+    return true;
 }
 
 bool get_access(struct request *request, struct error *err)
 {
     bool reads = access_may_read(request, err);
     bool writes = access_may_write(request, err);
-    const char *name = request->author && *request->author ? request->author : NULL;
+    const struct token_holder *holder = holder_of(request, reading_token(request));
+    const char *name = holder && *holder->name ? holder->name : NULL;
     request->reply.freshness = FRESH_NEVER;
     return reply_json(request, MHD_HTTP_OK,
                       json_pack("{s:b, s:b, s:s?, s:o}", "read", reads, "write", writes, "name",
@@ -157,7 +173,8 @@ bool access_answer_options(struct request *request, const char *methods, struct 
     if (origin) {
         reply_header_printf(request, "Access-Control-Allow-Methods", "%s", methods);
         reply_header(request, "Access-Control-Allow-Headers",
-                     "Authorization, Cache-Control, Content-Type, If-None-Match, Last-Event-ID");
+                     "Authorization, Cache-Control, Content-Type, If-Match, If-None-Match, "
+                     "Last-Event-ID");
         reply_header(request, "Access-Control-Max-Age", "7200");
     }
     return reply_empty(request, MHD_HTTP_NO_CONTENT);

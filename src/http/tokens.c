@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/lines.h"
+#include "base/refcount.h"
 
 enum { MAX_FILE_BYTES = 1 << 20, DIGEST_BYTES = 32 };
 
@@ -16,11 +17,12 @@ struct digest {
 };
 
 struct token {
-    char *name;
+    struct token_holder holder;
     struct digest digest;
 };
 
 struct tokens {
+    struct refcount refs;
     GArray *list;
     char *first;
     int weak_line;
@@ -80,7 +82,7 @@ static bool add_line(struct tokens *tokens, char *line, int number, struct error
     while (name_length > 0 && strchr(SEPARATORS " ", line[name_length - 1]))
         name_length--;
 
-    struct token token = {g_strndup(line, name_length), digest_of(secret)};
+    struct token token = {{.name = g_strndup(line, name_length)}, digest_of(secret)};
     g_array_append_val(tokens->list, token);
     if (!tokens->first)
         tokens->first = g_strdup(secret);
@@ -105,33 +107,54 @@ struct tokens *tokens_load(const char *path, struct error *err)
     if (!lines)
         return NULL;
     struct tokens *tokens = g_new0(struct tokens, 1);
+    refcount_init(&tokens->refs);
     tokens->list = g_array_new(FALSE, FALSE, sizeof(struct token));
     if (!add_lines(tokens, path, lines, err))
         tokens_free(g_steal_pointer(&tokens));
     return tokens;
 }
 
+struct tokens *tokens_with_readers(struct tokens *writers, struct tokens *readers)
+{
+    for (guint i = 0; i < readers->list->len; i++)
+        g_array_index(readers->list, struct token, i).holder.only_reads = true;
+    if (writers) {
+        /* The first of equal tokens is the one that matches. */
+        g_array_append_vals(readers->list, writers->list->data, writers->list->len);
+        g_array_set_size(writers->list, 0);
+        tokens_free(writers);
+    }
+    return readers;
+}
+
+struct tokens *tokens_retain(struct tokens *tokens)
+{
+    if (tokens)
+        refcount_retain(&tokens->refs);
+    return tokens;
+}
+
 void tokens_free(struct tokens *tokens)
 {
-    if (!tokens)
+    if (!tokens || !refcount_release(&tokens->refs))
         return;
     for (guint i = 0; i < tokens->list->len; i++)
-        g_free(g_array_index(tokens->list, struct token, i).name);
+        g_free(g_array_index(tokens->list, struct token, i).holder.name);
     g_array_unref(tokens->list);
     g_free(tokens->first);
     g_free(tokens);
 }
 
-const char *tokens_match(const struct tokens *tokens, const char *token)
+const struct token_holder *tokens_match(const struct tokens *tokens, const char *token)
 {
     struct digest digest = digest_of(token);
-    const char *name = NULL;
+    const struct token_holder *holder = NULL;
     for (guint i = tokens->list->len; i-- > 0;) {
         const struct token *known = &g_array_index(tokens->list, struct token, i);
         if (digests_equal(&known->digest, &digest))
-            name = known->name;
+            holder = &known->holder;
     }
-    return name;
+    return holder;
 }
 
 const char *tokens_first(const struct tokens *tokens)
