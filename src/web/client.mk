@@ -6,6 +6,7 @@ EMBEDDED += \
 	src/web/client/grid.js \
 	src/web/client/api.js \
 	src/web/client/zone.js \
+	src/web/client/stream.js \
 	src/web/client/link.js \
 	src/web/client/outbox.js \
 	src/web/client/pool.js \

@@ -1,5 +1,5 @@
 // The calls that a game makes. docs/client.md describes them.
-/* global Attachment, GameGrid, readSettings */
+/* global Attachment, GameGrid, Projection, readSettings, watchStream */
 
 /**
  * @typedef {{wx: number, wy: number}} Camera the tile position at the viewport's centre
@@ -110,7 +110,7 @@ function createRenderer() {
   return { configure, init, render, markChunkDirty, getMemoryUsage, getStats, dispose };
 }
 
-const TileMapRenderer = { ...createRenderer(), create: createRenderer };
+const TileMapRenderer = { ...createRenderer(), create: createRenderer, Projection, watchStream };
 
 // The server wraps these files in one function, so this is the only name that a page gains.
 Object.assign(globalThis, { TileMapRenderer });
