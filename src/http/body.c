@@ -179,7 +179,7 @@ struct bundle *body_files(struct request *request, const char *name, struct erro
     struct bundle *files = bundle_new();
     if (request->body.type != BODY_FILES)
         bundle_add(files, name, content);
-    else if (!multipart_read(request->mhd, content, files, err))
+    else if (!multipart_read(request_header(request, "Content-Type"), content, files, err))
         bundle_release(g_steal_pointer(&files));
     bytes_release(content);
     return files;

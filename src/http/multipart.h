@@ -1,14 +1,11 @@
-/* multipart/form-data bodies. */
+/* multipart/form-data bodies (RFC 7578). */
 #ifndef ISOBAKE_HTTP_MULTIPART_H
 #define ISOBAKE_HTTP_MULTIPART_H
 
-#include <microhttpd.h>
-
 #include "base/bundle.h"
 
-/* Adds each part to `files`, under its filename or else its field's name. Only reads the
- * connection's headers, so any thread may call it while the request is parked. */
-bool multipart_read(struct MHD_Connection *mhd, const struct bytes *body, struct bundle *files,
+/* Adds each part to `files`, under its filename or else its field's name. Any thread. */
+bool multipart_read(const char *content_type, const struct bytes *body, struct bundle *files,
                     struct error *err);
 
 #endif
