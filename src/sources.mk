@@ -134,6 +134,7 @@ libisobake_a_SOURCES += \
 	src/http/access.c src/http/access.h \
 	src/http/assets.c src/http/assets.h \
 	src/http/body.c src/http/body.h \
+	src/http/compression.c src/http/compression.h \
 	src/http/conditions.c src/http/conditions.h \
 	src/http/connections.c src/http/connections.h \
 	src/http/exchange.c src/http/exchange.h \
@@ -150,6 +151,7 @@ libisobake_a_SOURCES += \
 	src/http/handlers/upload.c src/http/handlers/upload.h \
 	src/http/handlers/writes.c src/http/handlers/writes.h \
 	src/http/handlers/zones.c \
+	src/http/large_replies.c src/http/large_replies.h \
 	src/http/multipart.c src/http/multipart.h \
 	src/http/parts.h \
 	src/http/query.c src/http/query.h \

@@ -26,6 +26,8 @@ static const char *type_of(const char *name)
         {".css", "text/css; charset=utf-8"},
         {".js", "text/javascript; charset=utf-8"},
         {".mjs", "text/javascript; charset=utf-8"},
+        {".mts", "text/plain; charset=utf-8"},
+        {".ts", "text/plain; charset=utf-8"},
         {".json", TYPE_JSON},
         {".svg", "image/svg+xml"},
     };
@@ -56,21 +58,34 @@ static void free_asset(void *data)
     g_free(asset);
 }
 
+struct bytes *assets_client_script(void)
+{
+    GString *script = g_string_new("(function () {\n'use strict';\n");
+    for (const struct embedded_file *file = embedded_files; file->name; file++) {
+        if (g_str_has_prefix(file->name, "web/client/"))
+            g_string_append_c(g_string_append(script, (const char *)file->data), '\n');
+    }
+    return bytes_take_string(g_string_append(script, "})();\n"));
+}
+
+static bool is_served_alone(const char *name)
+{
+    return g_str_has_prefix(name, "web/") && !g_str_has_prefix(name, "web/client/") &&
+           !g_str_has_prefix(name, "web/pack/");
+}
+
 struct assets *assets_new(void)
 {
     struct assets *assets = g_new(struct assets, 1);
     assets->by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_asset);
-
-    /* The client's files become one script, in a scope of its own. */
-    g_autoptr(GString) client = g_string_new("(function () {\n'use strict';\n");
     for (const struct embedded_file *file = embedded_files; file->name; file++) {
-        if (g_str_has_prefix(file->name, "web/client/"))
-            g_string_append_c(g_string_append(client, (const char *)file->data), '\n');
-        else if (g_str_has_prefix(file->name, "web/"))
+        if (is_served_alone(file->name))
             add_asset(assets, file->name + strlen("web/"), bytes_static(file->data, file->size));
+        /* TypeScript looks for a module's declarations under this name. */
+        if (strcmp(file->name, "web/client.d.ts") == 0)
+            add_asset(assets, "client.d.mts", bytes_static(file->data, file->size));
     }
-    g_string_append(client, "})();\n");
-    add_asset(assets, "client.js", bytes_copy(client->str, client->len));
+    add_asset(assets, "client.js", assets_client_script());
     return assets;
 }
 
@@ -87,6 +102,7 @@ bool get_asset(struct request *request, struct error *err)
     if (!asset)
         return fail(err, ERROR_NOT_FOUND, "there is no file %.200s", request->path);
     reply_header(request, "Content-Security-Policy", CONTENT_SECURITY_POLICY);
+    request->reply.type = asset->type;
     return reply_if_unmodified(request, asset->version) ||
            reply_bytes(request, MHD_HTTP_OK, asset->type, bytes_retain(asset->content));
 }

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -104,6 +106,20 @@ void connection_allow_time(const struct connections *connections, struct connect
         now_ns + (connection->surplus ? NS_PER_SECOND : connections->timeout_ns);
 }
 
+unsigned connection_silence_ms(const struct connection *connection)
+{
+    struct tcp_info info = {0};
+    getsockopt(connection->socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return info.tcpi_last_data_sent;
+}
+
+void connection_cut(struct connection *connection)
+{
+    /* libmicrohttpd sees a client that has gone, and closes the socket. */
+    shutdown(connection->socket, SHUT_RDWR);
+    connection->deadline_ns = NO_DEADLINE;
+}
+
 void connection_linger(struct connections *connections, const struct connection *connection)
 {
     if (connections->lingering_count == MAX_LINGERING)
@@ -162,9 +178,7 @@ void connections_expire(struct connections *connections, int64_t now_ns,
             continue;
         if (connection->request)
             late(connection->request);
-        /* libmicrohttpd sees a client that has gone, and closes the socket. */
-        shutdown(connection->socket, SHUT_RDWR);
-        connection->deadline_ns = NO_DEADLINE;
+        connection_cut(connection);
     }
 }
 

@@ -34,6 +34,10 @@ void connection_close(struct connections *connections, struct connection *connec
 /* Starts the timeout afresh. */
 void connection_allow_time(const struct connections *connections, struct connection *connection,
                            int64_t now_ns);
+/* How long ago the client last took any of what is being sent to it. */
+unsigned connection_silence_ms(const struct connection *connection);
+/* Ends it, whatever it is doing. It is freed on a later turn of the loop. */
+void connection_cut(struct connection *connection);
 /* Closing a socket with unread input resets it, and a client that is still sending would never see
  * its reply. This keeps it open a little past its connection, discarding what comes. */
 void connection_linger(struct connections *connections, const struct connection *connection);

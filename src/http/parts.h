@@ -19,7 +19,8 @@ struct server {
     struct pool *scribes;   /* bodies and replies too long for the loop */
     struct pool *historian; /* reads the store, whose silence must hold up no other read */
     struct pool *followers; /* wait for other daemons' writes */
-    int bell;               /* an eventfd that wakes the loop */
+    struct cache *compressed; /* gzipped copies of replies */
+    int bell;                 /* an eventfd that wakes the loop */
 
     pthread_t thread;
     struct MHD_Daemon *mhd;
@@ -28,9 +29,9 @@ struct server {
     struct subscribers *subscribers;
     struct traffic *traffic;
     struct assets *assets;
-    size_t body_bytes;         /* of requests in flight */
-    GHashTable *large_replies; /* in flight: how many requests send each struct bytes */
-    size_t large_reply_bytes;
+    size_t body_bytes; /* of requests in flight */
+    struct large_replies *large_replies;
+    struct known_length *lengths;
     int parked; /* requests that wait for another thread */
     bool draining;
 

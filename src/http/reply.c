@@ -6,9 +6,11 @@
 #include "base/log.h"
 #include "formats/json.h"
 #include "http/access.h"
-#include "http/query.h"
+#include "http/compression.h"
+#include "http/conditions.h"
+#include "http/large_replies.h"
 
-enum { LARGE_REPLY = 1 << 20, STREAM_BLOCK = 1024 };
+enum { STREAM_BLOCK = 1024 };
 
 static unsigned status_of(enum error_kind kind)
 {
@@ -121,56 +123,9 @@ void reply_scene_header(struct request *request, struct scene_rect scene)
                         scene.height);
 }
 
-bool reply_if_unmodified(struct request *request, struct hash version)
+bool reply_is_picture(const struct reply *reply)
 {
-    /* Weak, because a version names pixels: machines may compress them differently. */
-    char *etag = request->reply.etag;
-    g_stpcpy(g_stpcpy(g_stpcpy(etag, "W/\""), hash_text(version).digits), "\"");
-    reply_header(request, "ETag", etag);
-
-    const char *known = request_header(request, "If-None-Match");
-    return known && (strstr(known, etag + 2) || strcmp(known, "*") == 0) &&
-           reply_empty(request, MHD_HTTP_NOT_MODIFIED);
-}
-
-bool reply_if_unmodified_at_url(struct request *request, struct hash version)
-{
-    /* Under another version's URL, these pixels must not be kept. */
-    const char *wanted = query_text(request, "v");
-    if (wanted)
-        request->reply.freshness =
-            strcmp(wanted, hash_text(version).digits) == 0 ? FRESH_FOR_EVER : FRESH_NEVER;
-    return reply_if_unmodified(request, version);
-}
-
-static guint add_senders(struct server *server, struct bytes *content, int change)
-{
-    guint before = GPOINTER_TO_UINT(g_hash_table_lookup(server->large_replies, content));
-    guint after = before + (guint)change;
-    if (after > 0)
-        g_hash_table_insert(server->large_replies, content, GUINT_TO_POINTER(after));
-    else
-        g_hash_table_remove(server->large_replies, content);
-    if (before == 0)
-        server->large_reply_bytes += content->size;
-    if (after == 0)
-        server->large_reply_bytes -= content->size;
-    return after;
-}
-
-/* Slow readers of large replies must not pile up memory. A write's reply always goes out. */
-static void count_large_reply(struct request *request)
-{
-    struct server *server = request->server;
-    size_t limit = server->options.body_memory;
-    request->reply.counted = true;
-    bool is_new = add_senders(server, request->reply.content, 1) == 1;
-    if (is_new && g_hash_table_size(server->large_replies) > 1 &&
-        server->large_reply_bytes > limit && request_is(request, "GET")) {
-        fail(&request->err, ERROR_BUSY,
-             "too many large replies are being sent; the limit (body-memory) is %zu bytes", limit);
-        reply_error(request, &request->err);
-    }
+    return g_str_has_prefix(reply->type, "image/") && !g_str_has_suffix(reply->type, "+xml");
 }
 
 static void add_common_headers(struct request *request)
@@ -185,10 +140,12 @@ static void add_common_headers(struct request *request)
     const struct reply *reply = &request->reply;
     reply_header(request, "Cache-Control",
                  cache_control[reply->freshness][server->options.private_reads]);
-    if (reply->type)
+    if (compression_may_apply(request))
+        reply_header(request, "Vary", "Accept-Encoding");
+    if (reply->type && reply->status != MHD_HTTP_NOT_MODIFIED)
         reply_header(request, "Content-Type", reply->type);
     /* Text may quote a user's, and must never be taken for a page. */
-    if (reply->type && strcmp(reply->type, TYPE_PNG) != 0)
+    if (reply->type && !reply_is_picture(reply))
         reply_header(request, "X-Content-Type-Options", "nosniff");
     access_add_cors_headers(request);
 }
@@ -204,6 +161,8 @@ static struct MHD_Response *make_response(struct request *request)
     if (reply->stream)
         return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, reply->stream,
                                                  request->state, NULL);
+    if (reply->status == MHD_HTTP_NOT_MODIFIED)
+        return conditions_make_304(request);
     if (!reply->content)
         return MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
     return MHD_create_response_from_buffer_with_free_callback_cls(
@@ -214,8 +173,9 @@ static struct MHD_Response *make_response(struct request *request)
 enum MHD_Result reply_send(struct request *request)
 {
     const struct reply *reply = &request->reply;
-    if (reply->content && reply->content->size >= LARGE_REPLY)
-        count_large_reply(request);
+    if (!large_replies_admit(request->server->large_replies, request, &request->err))
+        reply_error(request, &request->err);
+    conditions_note_length(request);
     add_common_headers(request);
     if (request->server->draining)
         reply_header(request, "Connection", "close");
@@ -245,8 +205,7 @@ void reply_send_raw(struct request *request, int socket)
 void reply_clear(struct request *request)
 {
     struct reply *reply = &request->reply;
-    if (reply->counted)
-        add_senders(request->server, reply->content, -1);
+    large_replies_remove(request->server->large_replies, request);
     bytes_release(reply->content);
     for (int i = 0; i < reply->header_count; i++)
         g_free(reply->headers[i].owned);

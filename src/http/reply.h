@@ -11,11 +11,13 @@
 
 #define TYPE_JSON "application/json"
 #define TYPE_PNG "image/png"
+#define TYPE_ZIP "application/zip"
+#define TYPE_EVENTS "text/event-stream"
 
 /* How long others may keep a reply. With private reads, only the client itself may. */
 enum freshness { FRESH_IF_REVALIDATED, FRESH_FOR_EVER, FRESH_NEVER };
 
-enum { MAX_REPLY_HEADERS = 12 };
+enum { MAX_REPLY_HEADERS = 16 };
 
 struct reply {
     unsigned status; /* 0 until there is a reply */
@@ -23,13 +25,14 @@ struct reply {
     enum freshness freshness;
     struct bytes *content;            /* NULL for none */
     MHD_ContentReaderCallback stream; /* in place of content; it gets the request's state */
-    char etag[40];
+    char etag[64];                    /* empty if it has none */
+    struct hash version;              /* that the ETag is made from */
     struct reply_header {
         const char *name, *value;
         char *owned;
     } headers[MAX_REPLY_HEADERS];
     int header_count;
-    bool counted; /* among the server's large replies */
+    GList large; /* among the server's large replies, if its `data` is set */
 };
 
 struct request;
@@ -60,6 +63,8 @@ bool reply_if_unmodified(struct request *request, struct hash version);
 
 /* The same, for a URL whose ?v= may name the version: then the reply never goes stale. */
 bool reply_if_unmodified_at_url(struct request *request, struct hash version);
+
+bool reply_is_picture(const struct reply *reply);
 
 enum MHD_Result reply_send(struct request *request);
 /* Writes a short reply straight to the socket, where libmicrohttpd would not take one: while the

@@ -4,6 +4,7 @@
 #include <sys/eventfd.h>
 
 #include "base/clock.h"
+#include "http/compression.h"
 #include "http/routes.h"
 #include "service/parts.h"
 #include "service/writer.h"
@@ -65,7 +66,8 @@ void *request_keep(struct request *request, void *state, GDestroyNotify free_sta
     return request->state = state;
 }
 
-bool request_advance(struct request *request)
+/* False if one parks it. */
+static bool run_steps(struct request *request)
 {
     while (request->next && !request->failed) {
         step *next = request->next;
@@ -74,6 +76,19 @@ bool request_advance(struct request *request)
         if (request->parked)
             return false;
         request->failed = !succeeded;
+    }
+    return true;
+}
+
+bool request_advance(struct request *request)
+{
+    if (!run_steps(request))
+        return false;
+    if (request->arrived && !request->answered) {
+        request->answered = true;
+        request->next = compress_reply;
+        if (!run_steps(request))
+            return false;
     }
     if (request->failed)
         reply_error(request, &request->err);

@@ -36,7 +36,8 @@ struct request {
     step *next;
     step *offloaded;
     bool arrived, timed_out, parked, failed, caught_up;
-    GList link; /* in the server's mail */
+    bool answered; /* its handler has finished */
+    GList link;    /* in the server's mail */
     struct cache_waiter waiter;
     void *state; /* a handler's own */
     GDestroyNotify free_state;

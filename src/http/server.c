@@ -9,8 +9,11 @@
 #include "base/log.h"
 #include "http/access.h"
 #include "http/assets.h"
+#include "http/compression.h"
+#include "http/conditions.h"
 #include "http/connections.h"
 #include "http/exchange.h"
+#include "http/large_replies.h"
 #include "http/subscribers.h"
 #include "http/traffic.h"
 #include "service/parts.h"
@@ -142,7 +145,9 @@ static void server_free(struct server *server)
     traffic_free(server->traffic);
     subscribers_free(server->subscribers);
     connections_free(server->connections);
-    g_hash_table_destroy(server->large_replies);
+    large_replies_free(server->large_replies);
+    g_free(server->lengths);
+    cache_free(server->compressed);
     tokens_free(server->tokens);
     tokens_free(server->mail.tokens);
     pthread_mutex_destroy(&server->lock);
@@ -163,11 +168,13 @@ struct server *server_start(const struct server_options *options, struct service
     server->subscribers = subscribers_new(connections_limit(server->connections));
     server->traffic = traffic_new();
     server->assets = assets_new();
-    server->large_replies = g_hash_table_new(NULL, NULL);
+    server->large_replies = large_replies_new(options->body_memory);
+    server->lengths = known_lengths_new();
+    server->compressed = compression_cache_new();
     pthread_mutex_init(&server->lock, NULL);
     atomic_init(&server->turned_ns, clock_now_ns());
 
-    /* A connection has one job at most, so these two never refuse: not even a write's reply. */
+    /* A connection has one job at most, so these never refuse: not even a write's reply. */
     int capacity = connections_capacity(server->connections);
     server->scribes = start_pool("scribe", 2, 1, capacity);
     server->historian = start_pool("historian", 1, 0, capacity);

@@ -1,6 +1,8 @@
 // Limits on what a request may hold. Each is refused by name, and what just fits is taken.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import net from 'node:net';
 import { after, test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 import { assertProblem, floor, form, head, reaches, times, typed, Wire } from './support/api.js';
@@ -26,9 +28,9 @@ test('a zone has 2048 tiles a side', async () => {
   assertProblem(await server.put('/v1/zones/a?width=2049&height=1', ...raw), 422, /2049.*2048/);
 });
 
-test('a zone has 32 layers and 16 million cells', async () => {
-  assert.equal((await server.putZone('a', ...tiledMap(1, 32))).layers.length, 32);
-  assertProblem(await server.put('/v1/zones/a', ...tiledMap(1, 33)), 422, /32 layers/);
+test('a zone has 255 layers and 16 million cells', async () => {
+  assert.equal((await server.putZone('a', ...tiledMap(1, 255))).layers.length, 255);
+  assertProblem(await server.put('/v1/zones/a', ...tiledMap(1, 256)), 422, /255 layers/);
   assertProblem(await server.put('/v1/zones/a', ...tiledMap(2048, 5)), 422, /16777216 cells/);
 });
 
@@ -90,6 +92,33 @@ test('past the memory for bodies an upload gets 503, until there is room', async
   holder.close();
   await reaches(small, 'isobake_http_body_bytes', 0);
   await small.putZone('b', ...sheet);
+});
+
+test('readers that have stalled make way for a large reply', async (t) => {
+  const small = await startServer(['--body-memory', '20M'], { t });
+  await small.putZone('a', floor(2048, 2048));
+  const target = '/v1/zones/a/tiles.csv'; // 8 MiB, which is more than the kernel takes
+  const stalled = [];
+  for (let i = 0; i < 2; i++) {
+    const socket = net.connect(small.port, '127.0.0.1').on('error', () => {});
+    socket.write(head('GET', target));
+    await once(socket, 'readable');
+    stalled.push(socket);
+  }
+  const reply = await until(async () => {
+    const answer = await small.get(target);
+    if (answer.status === 200) return answer;
+    assertProblem(answer, 503, /body-memory/);
+    return null;
+  });
+
+  // Only as many are dropped as it takes, and the oldest first.
+  const whole = stalled.map(async (socket) => {
+    let size = 0;
+    for await (const part of socket) if ((size += part.length) > reply.body.length) return true;
+    return false;
+  });
+  assert.deepEqual(await Promise.all(whole), [false, true]);
 });
 
 test('the costliest JSON adds less than 512 MiB to the process', { skip: sanitized }, async (t) => {

@@ -29,11 +29,21 @@ test('a connection outlives every kind of reply, and pipelined ones keep their o
   assert.deepEqual(statuses, [200, 304, 200, 404, 400, 200, 200]);
 });
 
-test('a 304 does not claim another length than the chunk has', async () => {
-  const chunk = '/v1/zones/demo/chunks/1/1.png';
-  const { headers } = await server.get(chunk, { headers: { 'if-none-match': '*' } });
-  const allowed = [undefined, '0', String((await server.bytes(chunk)).length)];
-  assert.ok(allowed.includes(headers['content-length']));
+test('a 304 states the length of its 200, or none, and has no body', async () => {
+  const chunk = '/v1/zones/demo/chunks/2/2.png';
+  const { text } = await exchange(head('GET', chunk, 'If-None-Match: *'));
+  assert.match(text, /^HTTP\/1\.1 304 (.+\r\n)+\r\n$/);
+  assert.doesNotMatch(text, /content-length|transfer-encoding/i);
+
+  for (const target of [chunk, '/client.js']) {
+    for (const headers of [{}, { 'accept-encoding': 'gzip' }]) {
+      const whole = await server.get(target, { headers });
+      const again = await server.get(target, { headers: { ...headers, 'if-none-match': '*' } });
+      assert.equal(again.status, 304);
+      assert.equal(again.headers['content-length'], String(whole.body.length));
+      assert.equal(again.headers.vary, whole.headers.vary);
+    }
+  }
 });
 
 test('HEAD of the event stream has no body', async () => {
