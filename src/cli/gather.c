@@ -12,6 +12,7 @@ struct gathering {
     GPtrArray *paths;    /* absolute, in the order found */
     GPtrArray *contents; /* of the first paths; the rest are still to read */
     size_t size;
+    unsigned missing; /* references that lead nowhere */
     GPtrArray *disk_paths;
 };
 
@@ -83,9 +84,10 @@ static bool follow_references(struct gathering *gathering, const char *path,
     for (guint i = 0; i < references->len; i++) {
         const char *reference = references->pdata[i];
         g_autofree char *found = find_file(gathering, path, reference);
-        if (!found)
-            return fail(err, ERROR_NOT_FOUND, "%s refers to \"%.200s\", which cannot be found",
-                        path, reference);
+        if (!found || g_file_test(found, G_FILE_TEST_IS_DIR)) {
+            gathering->missing++;
+            continue;
+        }
         if (g_ptr_array_find_with_equal_func(gathering->paths, found, g_str_equal, NULL))
             continue;
         note(gathering, found);
@@ -101,13 +103,13 @@ static bool follow_references(struct gathering *gathering, const char *path,
     return true;
 }
 
-static bool read_next(struct gathering *gathering, struct error *err)
+/* Takes over `content`, which is that of the next path, or NULL if it could not be read. */
+static bool take_next(struct gathering *gathering, struct bytes *content, struct error *err)
 {
-    bool is_first = gathering->contents->len == 0;
-    const char *path = gathering->paths->pdata[gathering->contents->len];
-    struct bytes *content = bytes_read_file(path, MAX_UPLOAD_BYTES, err);
     if (!content)
         return false;
+    bool is_first = gathering->contents->len == 0;
+    const char *path = gathering->paths->pdata[gathering->contents->len];
     g_ptr_array_add(gathering->contents, content);
     gathering->size += content->size;
     if (gathering->size > MAX_UPLOAD_BYTES)
@@ -148,19 +150,50 @@ static char *absolute_path(const char *path, struct error *err)
     return NULL;
 }
 
-struct bundle *gather_files(const char *path, GPtrArray *disk_paths, struct error *err)
+/* As if `map` were the content of the file at the absolute path `first`. */
+static struct bundle *gather_from(const char *first, struct bytes *map, GPtrArray *disk_paths,
+                                  unsigned *missing, struct error *err)
 {
-    char *first = absolute_path(path, err);
-    if (!first)
-        return NULL;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) contents = g_ptr_array_new_with_free_func((GDestroyNotify)bytes_release);
     struct gathering gathering = {.paths = paths, .contents = contents, .disk_paths = disk_paths};
-    g_ptr_array_add(paths, first);
-    note(&gathering, first);
+    g_ptr_array_add(paths, g_strdup(first));
+    bool going = take_next(&gathering, bytes_retain(map), err);
+    while (going && contents->len < paths->len)
+        going = take_next(&gathering,
+                          bytes_read_file(paths->pdata[contents->len], MAX_UPLOAD_BYTES, err), err);
+    *missing = gathering.missing;
+    return going ? bundle_of(&gathering) : NULL;
+}
 
-    while (contents->len < paths->len)
-        if (!read_next(&gathering, err))
-            return NULL;
-    return bundle_of(&gathering);
+/* Takes over `own`, and gives it back unless more files are found from `place`. */
+static struct bundle *fuller_of(struct bundle *own, const char *first, const char *place,
+                                GPtrArray *disk_paths)
+{
+    g_autofree char *folder = g_path_get_dirname(place);
+    g_autofree char *name = g_path_get_basename(first);
+    g_autofree char *moved = g_build_filename(folder, name, NULL);
+    struct error ignored;
+    unsigned missing;
+    g_autofree char *start = absolute_path(moved, &ignored);
+    struct bundle *other =
+        start ? gather_from(start, own->files[0].content, disk_paths, &missing, &ignored) : NULL;
+    bool is_fuller = other && other->count > own->count;
+    bundle_release(is_fuller ? own : other);
+    return is_fuller ? other : own;
+}
+
+struct bundle *gather_files_at(const char *path, const char *place, GPtrArray *disk_paths,
+                               struct error *err)
+{
+    g_autofree char *first = absolute_path(path, err);
+    if (first && disk_paths)
+        g_ptr_array_add(disk_paths, g_strdup(first));
+    struct bytes *map = first ? bytes_read_file(first, MAX_UPLOAD_BYTES, err) : NULL;
+    if (!map)
+        return NULL;
+    unsigned missing;
+    struct bundle *files = gather_from(first, map, disk_paths, &missing, err);
+    bytes_release(map);
+    return files && place && missing > 0 ? fuller_of(files, first, place, disk_paths) : files;
 }
