@@ -169,9 +169,11 @@ libisobake_a_SOURCES += \
 	src/cli/daemon.c src/cli/daemon.h \
 	src/cli/gather.c src/cli/gather.h \
 	src/cli/listener.c src/cli/listener.h \
+	src/cli/map_list.c src/cli/map_list.h \
 	src/cli/push.c \
-	src/cli/push_upload.c src/cli/push_upload.h \
+	src/cli/push_map.c src/cli/push_map.h \
 	src/cli/push_watch.c src/cli/push_watch.h \
+	src/cli/remote.c src/cli/remote.h \
 	src/cli/render.c \
 	src/cli/serve.c \
 	src/cli/serve_flags.c src/cli/serve_flags.h \

@@ -84,13 +84,23 @@ bool watch_add(struct watch *watch, const GPtrArray *paths, struct error *err)
     return true;
 }
 
+/* Writes do not count: a log that grows in the folder would keep a save from ever settling. */
+static bool is_newcomer(const struct watch *watch, const struct inotify_event *event)
+{
+    g_autofree char *key = key_of(event->wd, WATCH_ANY);
+    return (event->mask & (IN_CREATE | IN_MOVE | IN_CLOSE_WRITE)) && event->name[0] != '.' &&
+           g_hash_table_contains(watch->wanted, key);
+}
+
 static bool take_event(struct watch *watch, const struct inotify_event *event)
 {
     if (event->mask & IN_Q_OVERFLOW)
         return true;
-    g_autofree char *key = event->len > 0 ? key_of(event->wd, event->name) : NULL;
-    if (!key || !g_hash_table_contains(watch->wanted, key))
+    if (event->len == 0)
         return false;
+    g_autofree char *key = key_of(event->wd, event->name);
+    if (!g_hash_table_contains(watch->wanted, key))
+        return is_newcomer(watch, event);
     if (event->mask & IN_MODIFY)
         g_hash_table_add(watch->unfinished, g_steal_pointer(&key));
     else

@@ -10,7 +10,9 @@
 struct watch *watch_new(struct error *err);
 void watch_free(struct watch *watch);
 
-/* Watches these absolute paths as well, in any letter case; they need not exist. */
+/* Watches these absolute paths as well, in any letter case; they need not exist. One whose last
+ * name is WATCH_ANY stands for all names in its folder but the hidden ones. */
+#define WATCH_ANY "*"
 bool watch_add(struct watch *watch, const GPtrArray *paths, struct error *err);
 
 /* True once a file has changed and its writer has finished; false if none changes within

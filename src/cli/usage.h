@@ -14,6 +14,12 @@ bool parse_options(GOptionContext *context, int *argc, char ***argv, int operand
 /* Without control characters: messages quote files and servers, which must not steer a terminal. */
 void print_line(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* The ending of a noun for so many. */
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* Both print "isobake COMMAND: MESSAGE" on standard error, and return the exit status. */
 int report_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int report_failure(const struct error *err);

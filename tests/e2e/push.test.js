@@ -77,6 +77,18 @@ test('files keep names that a form or a URL would mangle', async () => {
   assert.deepEqual(await colourAt(server, 'odd', 8), [2, 2, 2]);
 });
 
+test('a quote and its escape are different names', async () => {
+  const folder = scratch({
+    'm%22.tmx': map(8, 'ground.tsx'),
+    'ground.tsx': tileset('a&quot;b.png', 'a%22b.png'),
+    'a"b.png': tileImage([1, 1, 1]),
+    'a%22b.png': tileImage([2, 2, 2]),
+  });
+  assert.equal((await push(path.join(folder, 'm%22.tmx'), 'quote')).stderr, '');
+  assert.deepEqual(await colourAt(server, 'quote', 7), [1, 1, 1]);
+  assert.deepEqual(await colourAt(server, 'quote', 8), [2, 2, 2]);
+});
+
 test('grids go up too, and warnings are printed', async () => {
   const sheet = scratchFile('Crypt.CSV', '[Draft]\r\nwall;floor\r\n;4\r\n');
   assert.match((await push(sheet, 'grid', '--biome', 'forest')).stderr, /warning: .*row 1.*Draft/);

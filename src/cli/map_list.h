@@ -1,0 +1,29 @@
+/* Maps on disk, each with the zone that it becomes. */
+#ifndef ISOBAKE_CLI_MAP_LIST_H
+#define ISOBAKE_CLI_MAP_LIST_H
+
+#include <glib.h>
+
+#include "base/error.h"
+
+struct listed_map {
+    char *path, *zone;
+    const char *rival; /* the path of another map that asks for the same zone, or NULL */
+};
+
+/* Of struct listed_map pointers, which it owns. */
+GPtrArray *map_list_new(void);
+
+/* With no `zone`, it is named after the file: "Old Town.tmx" becomes "Old-Town". */
+void map_list_add(GPtrArray *maps, const char *path, const char *zone);
+
+/* Adds the Tiled maps in or below `folder` in the order of their paths, or its grids if it has
+ * no Tiled map; it fails if it has neither. Passes over hidden names, and links to folders. Appends
+ * the absolute path (g_free) of each folder that it reads to `folders`, which may be NULL. */
+bool map_list_add_folder(GPtrArray *maps, const char *folder, GPtrArray *folders,
+                         struct error *err);
+
+/* Fails unless the zone's name is valid, and this map's alone. */
+bool listed_map_check(const struct listed_map *map, struct error *err);
+
+#endif
