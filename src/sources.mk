@@ -22,6 +22,7 @@ libisobake_a_SOURCES = \
 
 libisobake_a_SOURCES += \
 	src/world/art.c src/world/art.h \
+	src/world/atlas.c src/world/atlas.h \
 	src/world/biome.c src/world/biome.h \
 	src/world/blocks.c src/world/blocks.h \
 	src/world/chunks.c src/world/chunks.h \
@@ -33,6 +34,7 @@ libisobake_a_SOURCES += \
 	src/world/layer_set.h \
 	src/world/limits.h \
 	src/world/noise.c src/world/noise.h \
+	src/world/packer.c src/world/packer.h \
 	src/world/palette.c src/world/palette.h \
 	src/world/projection.c src/world/projection.h \
 	src/world/props.c src/world/props.h \
@@ -43,6 +45,7 @@ libisobake_a_SOURCES += \
 	src/world/zone.c src/world/zone.h
 
 libisobake_a_SOURCES += \
+	src/formats/atlas_json.c src/formats/atlas_json.h \
 	src/formats/biome/biome_file.c src/formats/biome/biome_file.h \
 	src/formats/biome/biome_folder.c \
 	src/formats/biome/look.c src/formats/biome/look.h \
@@ -107,6 +110,7 @@ libisobake_a_SOURCES += \
 	src/cache/cache.c src/cache/cache.h
 
 libisobake_a_SOURCES += \
+	src/render/atlas_image.c src/render/atlas_image.h \
 	src/render/bake.c src/render/bake.h \
 	src/render/band.c src/render/band.h \
 	src/render/blend.c src/render/blend.h \

@@ -3,6 +3,7 @@ LDADD = libtest.a $(PROGRAM_LIBS) $(CHECK_LIBS)
 TESTS = $(check_PROGRAMS)
 check_PROGRAMS = \
 	tests/unit/art_test \
+	tests/unit/atlas_test \
 	tests/unit/bake_test \
 	tests/unit/biome_test \
 	tests/unit/built_in_art_test \

@@ -1,0 +1,322 @@
+#include "world/atlas.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* Raise it when the same sprites come to give other pixels. */
+enum { SHEET_RULES = 1 };
+
+/* Tints multiply the sprites, which the limits on a zone do not count. */
+#define MAX_ATLAS_PIXELS ((int64_t)1 << 26)
+
+struct builder {
+    struct atlas *atlas;
+    GHashTable *indexes; /* of the sprites, by hash of their pixels, tint and rise */
+    int64_t pixels;
+};
+
+static guint hash_key(const void *key)
+{
+    return (guint)((const struct hash *)key)->low;
+}
+
+static gboolean keys_equal(const void *a, const void *b)
+{
+    return hash_equal(*(const struct hash *)a, *(const struct hash *)b);
+}
+
+static int64_t tint_number(struct pixel tint)
+{
+    return (int64_t)tint.r << 24 | tint.g << 16 | tint.b << 8 | tint.a;
+}
+
+static int add_sprite(struct builder *builder, struct atlas_sprite added)
+{
+    if (!added.sprite || added.sprite->rect.width == 0)
+        return NO_SPRITE;
+    GArray *sprites = builder->atlas->sprites;
+    struct hash key =
+        hash_mix_number(hash_mix_number(added.sprite->hash, tint_number(added.tint)), added.rise);
+    void *known;
+    if (g_hash_table_lookup_extended(builder->indexes, &key, NULL, &known))
+        return GPOINTER_TO_INT(known);
+    g_hash_table_insert(builder->indexes, g_memdup2(&key, sizeof key),
+                        GUINT_TO_POINTER(sprites->len));
+    added.slot.rect = added.sprite->rect;
+    builder->pixels += (int64_t)added.slot.rect.width * added.slot.rect.height;
+    g_array_append_val(sprites, added);
+    return (int)sprites->len - 1;
+}
+
+static void add_frame(struct builder *builder, struct atlas_sprite sprite, int milliseconds)
+{
+    struct atlas_frame frame = {add_sprite(builder, sprite), milliseconds};
+    g_array_append_val(builder->atlas->frames, frame);
+}
+
+/* Where the upper edge of a tile's outline crosses `x`, or ends nearest to it. */
+static double upper_edge(const struct point *corners, int count, double x)
+{
+    double left = INFINITY, right = -INFINITY, top = INFINITY;
+    for (int i = 0; i < count; i++) {
+        left = MIN(left, corners[i].x);
+        right = MAX(right, corners[i].x);
+    }
+    x = CLAMP(x, left, right);
+    for (int i = 0; i < count; i++) {
+        struct point a = corners[i], b = corners[(i + 1) % count];
+        if (a.x != b.x && MIN(a.x, b.x) <= x && x <= MAX(a.x, b.x))
+            top = MIN(top, a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x));
+    }
+    return top;
+}
+
+/* Painted ground overlaps its neighbours a little, so that no seam shows: that is not rising. */
+static int rise_above_tile(const struct projection *projection, const struct sprite *sprite)
+{
+    enum { SOLID = 128, OVERLAP = 2 };
+    struct point corners[MAX_TILE_CORNERS];
+    struct tile_pos tile = {0, 0};
+    int count = projection_outline(projection, tile, corners);
+    struct scene_pos centre = projection_centre(projection, tile);
+    struct scene_rect rect = sprite ? sprite->rect : (struct scene_rect){0};
+
+    double rise = 0;
+    for (int x = 0; x < rect.width; x++) {
+        int y = 0;
+        while (y < rect.height && sprite->pixels[(size_t)y * rect.width + x].a < SOLID)
+            y++;
+        if (y == rect.height)
+            continue;
+        double edge = upper_edge(corners, count, centre.x + rect.left + x + 0.5);
+        rise = MAX(rise, edge - (centre.y + rect.top + y));
+    }
+    return rise > OVERLAP ? (int)ceil(rise) : 0;
+}
+
+static bool add_tile(struct builder *builder, struct atlas_look *look, uint32_t cell,
+                     struct error *err)
+{
+    const struct zone *zone = builder->atlas->zone;
+    if (!art_show(zone->art, cell, err))
+        return false;
+    struct atlas_tile tile = {cell, {builder->atlas->frames->len, 1}};
+    const struct sprite *sprite = art_sprite(zone->art, cell);
+    int rise = rise_above_tile(&zone->projection, sprite);
+    add_frame(builder, (struct atlas_sprite){sprite, look->tint, .rise = rise}, 0);
+    g_array_append_val(look->tiles, tile);
+    return true;
+}
+
+static int compare_cells(const void *a, const void *b)
+{
+    return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) -
+           (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
+}
+
+/* In order, so that the sheets do not depend on where a cell is first used. */
+static bool add_tiles(struct builder *builder, int look, GHashTable *cells, struct error *err)
+{
+    g_hash_table_remove(cells, GUINT_TO_POINTER(0));
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(cells), compare_cells);
+    for (GList *at = sorted; at; at = at->next)
+        if (!add_tile(builder, &g_array_index(builder->atlas->looks, struct atlas_look, look),
+                      GPOINTER_TO_UINT(at->data), err))
+            return false;
+    return true;
+}
+
+static void find_cells_in_use(const struct atlas *atlas, int look, GHashTable *cells)
+{
+    const struct zone *zone = atlas->zone;
+    g_autofree uint32_t *row = g_new(uint32_t, zone->width);
+    uint32_t lately[1021] = {0}; /* spares the table nearly all cells */
+    for (int layer = 0; layer < zone->layer_count; layer++) {
+        for (int y = 0; atlas->layers[layer].look == look && y < zone->height; y++) {
+            grid_read_row(zone->layers[layer].grid, (struct tile_pos){0, y}, zone->width, row);
+            for (const uint32_t *cell = row; cell < row + zone->width; cell++) {
+                uint32_t *seen = &lately[*cell % G_N_ELEMENTS(lately)];
+                if (*seen != *cell)
+                    g_hash_table_add(cells, GUINT_TO_POINTER(*seen = *cell));
+            }
+        }
+    }
+}
+
+static void find_every_tile(const struct art *art, GHashTable *cells)
+{
+    for (uint32_t id = 1; id < art_id_limit(art); id++)
+        if (art_has(art, id))
+            g_hash_table_add(cells, GUINT_TO_POINTER(id));
+}
+
+struct prop_walk {
+    struct builder *builder;
+    struct pixel tint;
+    GArray *props;
+};
+
+static void add_prop(void *context, const struct prop *prop)
+{
+    struct prop_walk *walk = context;
+    struct atlas_prop added = {prop, {walk->builder->atlas->frames->len, 1}};
+    add_frame(walk->builder, (struct atlas_sprite){prop->sprite, walk->tint, .rise = 0}, 0);
+    g_array_append_val(walk->props, added);
+}
+
+static bool is_drawn(const struct layer *layer)
+{
+    return layer->visible && layer->tint.a > 0;
+}
+
+static void add_props(struct builder *builder)
+{
+    const struct zone *zone = builder->atlas->zone;
+    for (int i = 0; i < zone->layer_count; i++) {
+        const struct layer *layer = &zone->layers[i];
+        struct prop_walk walk = {builder, layer->tint, builder->atlas->layers[i].props};
+        if (layer->props && is_drawn(layer))
+            props_visit(layer->props, props_bounds(layer->props), add_prop, &walk);
+    }
+}
+
+static int find_or_add_look(GArray *looks, struct pixel tint)
+{
+    for (guint i = 0; i < looks->len; i++)
+        if (tint_number(g_array_index(looks, struct atlas_look, i).tint) == tint_number(tint))
+            return (int)i;
+    struct atlas_look look = {tint, g_array_new(FALSE, FALSE, sizeof(struct atlas_tile))};
+    g_array_append_val(looks, look);
+    return (int)looks->len - 1;
+}
+
+/* With its looks, all empty. */
+static struct builder start(enum atlas_kind kind, const struct zone *zone)
+{
+    struct atlas *atlas = g_new(struct atlas, 1);
+    *atlas = (struct atlas){
+        .kind = kind,
+        .zone = zone_retain(zone),
+        .sprites = g_array_new(FALSE, FALSE, sizeof(struct atlas_sprite)),
+        .frames = g_array_new(FALSE, FALSE, sizeof(struct atlas_frame)),
+        .looks = g_array_new(FALSE, FALSE, sizeof(struct atlas_look)),
+        .layers = g_new(struct atlas_layer, zone->layer_count),
+    };
+    for (int i = 0; i < zone->layer_count; i++) {
+        const struct layer *layer = &zone->layers[i];
+        atlas->layers[i] = (struct atlas_layer){
+            layer->grid && is_drawn(layer) ? find_or_add_look(atlas->looks, layer->tint) : NO_LOOK,
+            g_array_new(FALSE, FALSE, sizeof(struct atlas_prop))};
+    }
+    return (struct builder){atlas, g_hash_table_new_full(hash_key, keys_equal, g_free, NULL), 0};
+}
+
+static struct atlas *finish(struct builder *builder, bool built, struct error *err)
+{
+    struct atlas *atlas = builder->atlas;
+    g_hash_table_destroy(builder->indexes);
+    if (built && builder->pixels > MAX_ATLAS_PIXELS)
+        built = fail(err, ERROR_INVALID,
+                     "these sprites have %" PRId64 " pixels in all their tints, and an atlas holds "
+                     "%" PRId64 "; use squares, or fewer tints and opacities",
+                     builder->pixels, MAX_ATLAS_PIXELS);
+    if (!built) {
+        atlas_free(atlas);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) slots = g_ptr_array_new();
+    for (guint i = 0; i < atlas->sprites->len; i++)
+        g_ptr_array_add(slots, &g_array_index(atlas->sprites, struct atlas_sprite, i).slot);
+    atlas->sheets = pack_slots(slots);
+    return atlas;
+}
+
+static struct atlas *build_whole(enum atlas_kind kind, const struct zone *zone, struct error *err)
+{
+    struct builder builder = start(kind, zone);
+    bool built = true;
+    for (int look = 0; built && look < (int)builder.atlas->looks->len; look++) {
+        g_autoptr(GHashTable) cells = g_hash_table_new(NULL, NULL);
+        if (zone->source)
+            find_cells_in_use(builder.atlas, look, cells);
+        else
+            find_every_tile(zone->art, cells);
+        built = add_tiles(&builder, look, cells, err);
+    }
+    add_props(&builder);
+    return finish(&builder, built, err);
+}
+
+struct atlas *atlas_of_zone(const struct zone *zone, struct error *err)
+{
+    return build_whole(ATLAS_OF_ZONE, zone, err);
+}
+
+struct atlas *atlas_of_biome(const struct biome *biome, struct error *err)
+{
+    struct zone *zone = zone_new_in_biome(1, 1, biome, err);
+    struct atlas *atlas = zone ? build_whole(ATLAS_OF_BIOME, zone, err) : NULL;
+    zone_release(zone);
+    return atlas;
+}
+
+struct atlas *atlas_of_tiles(const struct zone *zone, const uint32_t *cells, size_t count, int look,
+                             struct error *err)
+{
+    struct builder builder = start(ATLAS_OF_TILES, zone);
+    int looks = (int)builder.atlas->looks->len;
+    bool built = look < looks ||
+                 fail(err, ERROR_INVALID, "look is %d; this zone's atlas has %d", look, looks);
+    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
+    struct error unknown;
+    for (size_t i = 0; i < count; i++)
+        if (art_check(zone->art, cells[i], &unknown))
+            g_hash_table_add(wanted, GUINT_TO_POINTER(cells[i]));
+    for (int i = 0; built && i < looks; i++)
+        if (look == EVERY_LOOK || look == i)
+            built = add_tiles(&builder, i, wanted, err);
+    return finish(&builder, built, err);
+}
+
+void atlas_free(struct atlas *atlas)
+{
+    if (!atlas)
+        return;
+    for (int i = 0; i < atlas->zone->layer_count; i++)
+        g_array_unref(atlas->layers[i].props);
+    for (guint i = 0; i < atlas->looks->len; i++)
+        g_array_unref(g_array_index(atlas->looks, struct atlas_look, i).tiles);
+    g_clear_pointer(&atlas->sheets, g_array_unref);
+    g_array_unref(atlas->sprites);
+    g_array_unref(atlas->frames);
+    g_array_unref(atlas->looks);
+    g_free(atlas->layers);
+    zone_release(atlas->zone);
+    g_free(atlas);
+}
+
+struct hash atlas_sheet_version(const struct atlas *atlas, int sheet)
+{
+    struct hash version = {SHEET_RULES, 0};
+    for (guint i = 0; i < atlas->sprites->len; i++) {
+        const struct atlas_sprite *packed = &g_array_index(atlas->sprites, struct atlas_sprite, i);
+        if (packed->slot.sheet != sheet)
+            continue;
+        uint64_t place[] = {(uint64_t)tint_number(packed->tint), (uint64_t)packed->slot.rect.left,
+                            (uint64_t)packed->slot.rect.top};
+        version = hash_mix(hash_mix(version, packed->sprite->hash),
+                           hash_of_words(place, G_N_ELEMENTS(place)));
+    }
+    return version;
+}
+
+struct hash atlas_art_version(const struct zone *zone)
+{
+    struct hash version = art_identity(zone->art);
+    for (const struct layer *layer = zone->layers; layer < zone->layers + zone->layer_count;
+         layer++)
+        version =
+            hash_mix_number(version, layer->grid && is_drawn(layer) ? tint_number(layer->tint) : 0);
+    return version;
+}
