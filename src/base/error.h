@@ -13,12 +13,14 @@ enum error_kind {
     ERROR_NOT_FOUND,
     ERROR_CONFLICT,    /* the thing has changed, or is in use */
     ERROR_EXISTS,      /* asked to create, but it is there */
+    ERROR_UNMET,       /* another condition that the asker set does not hold */
     ERROR_TOO_LARGE,   /* too many bytes */
     ERROR_UNSUPPORTED, /* a kind of file that is not read */
     ERROR_BUSY,        /* a queue is full; nothing was done */
     ERROR_UNAVAILABLE, /* the store cannot be reached; nothing was done */
     ERROR_UNDECIDED,   /* a commit may or may not have happened */
     ERROR_FULL,        /* no room on disk or in the memory limit; nothing was done */
+    ERROR_DESERTED,    /* nobody waits for the result any more */
     ERROR_SYSTEM,
 };
 

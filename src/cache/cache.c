@@ -10,7 +10,8 @@ struct entry {
     struct bytes *content;
     struct hash version;
     int64_t revision;
-    bool spare, dirty;
+    enum cache_rank rank;
+    bool dirty;
     int pins;
     struct flight *flights;
     char name[];
@@ -20,9 +21,10 @@ struct flight {
     struct entry *entry;
     struct hash version;
     int64_t revision;
-    bool spare;
+    enum cache_rank rank;
     bool dirty;   /* marked on the way */
     bool dropped; /* so its content is not kept */
+    bool deserted;
     struct cache_waiter *waiters;
     struct flight *next;
 };
@@ -51,8 +53,26 @@ struct cache *cache_new(size_t byte_limit, size_t slot_limit)
     return cache;
 }
 
+/* The totals are kept up step by step. This counts them afresh. */
+static void check_totals(const struct cache *cache)
+{
+    struct cache_stats counted = {0};
+    const GQueue *queues[] = {&cache->main, &cache->spare};
+    for (size_t i = 0; i < G_N_ELEMENTS(queues); i++) {
+        for (const GList *link = queues[i]->head; link; link = link->next) {
+            const struct entry *entry = link->data;
+            counted.bytes += entry->content->size;
+            counted.entries += entry->rank == CACHE_SLOTTED;
+            counted.dirty += entry->dirty;
+        }
+    }
+    g_assert(counted.bytes == cache->stats.bytes);
+    g_assert(counted.entries == cache->stats.entries && counted.dirty == cache->stats.dirty);
+}
+
 void cache_free(struct cache *cache)
 {
+    check_totals(cache);
     g_hash_table_destroy(cache->entries);
     pthread_mutex_destroy(&cache->lock);
     g_free(cache);
@@ -84,7 +104,7 @@ static void remove_if_unused(struct cache *cache, struct entry *entry)
 
 static GQueue *queue_of(struct cache *cache, const struct entry *entry)
 {
-    return entry->spare ? &cache->spare : &cache->main;
+    return entry->rank == CACHE_SPARE ? &cache->spare : &cache->main;
 }
 
 static void set_dirty(struct cache *cache, struct entry *entry, bool dirty)
@@ -99,7 +119,9 @@ static void empty(struct cache *cache, struct entry *entry)
         return;
     set_dirty(cache, entry, false);
     g_queue_unlink(queue_of(cache, entry), &entry->link);
+    g_assert(cache->stats.bytes >= entry->content->size);
     cache->stats.bytes -= entry->content->size;
+    cache->stats.entries -= entry->rank == CACHE_SLOTTED;
     bytes_release(entry->content);
     entry->content = NULL;
 }
@@ -111,7 +133,7 @@ static bool has_bytes(const struct cache *cache, size_t size)
 
 static bool has_slots(const struct cache *cache, size_t slots)
 {
-    return !cache->stats.slot_limit || cache->main.length + slots <= cache->stats.slot_limit;
+    return !cache->stats.slot_limit || cache->stats.entries + slots <= cache->stats.slot_limit;
 }
 
 /* Evicts the queue's oldest unpinned entries until there is room. False if they are too few. */
@@ -123,9 +145,9 @@ static bool evict(struct cache *cache, GQueue *queue, size_t size, size_t slots)
             return false;
         struct entry *entry = link->data;
         link = link->prev;
-        if (entry->pins)
+        if (entry->pins || (entry->rank != CACHE_SLOTTED && has_bytes(cache, size)))
             continue;
-        cache->stats.evictions += !entry->spare;
+        cache->stats.evictions += entry->rank == CACHE_SLOTTED;
         empty(cache, entry);
         remove_if_unused(cache, entry);
     }
@@ -162,13 +184,13 @@ static struct flight *park(struct entry *entry, const struct cache_key *key,
                            struct cache_waiter *waiter)
 {
     struct flight *flight = entry->flights;
-    while (flight && !hash_equal(flight->version, key->version))
+    while (flight && (flight->deserted || !hash_equal(flight->version, key->version)))
         flight = flight->next;
     waiter->shared = flight != NULL;
     if (!flight) {
         flight = g_new(struct flight, 1);
         *flight =
-            (struct flight){entry, key->version, key->revision, key->spare, .next = entry->flights};
+            (struct flight){entry, key->version, key->revision, key->rank, .next = entry->flights};
         entry->flights = flight;
     }
     waiter->outcome = entry->content ? CACHE_STALE : CACHE_MISS;
@@ -192,7 +214,7 @@ bool cache_get(struct cache *cache, const struct cache_key *key, struct cache_wa
         waiter->content = bytes_retain(entry->content);
     }
     *flight = hit ? NULL : park(entry, key, waiter);
-    if (!key->spare)
+    if (key->rank == CACHE_SLOTTED)
         ++*(hit ? &cache->stats.hits : &cache->stats.misses);
     pthread_mutex_unlock(&cache->lock);
     return hit;
@@ -205,15 +227,18 @@ static void keep(struct cache *cache, const struct flight *flight, struct bytes 
         return;
     empty(cache, entry);
     if (content->size > cache->stats.byte_limit ||
-        !(flight->spare ? make_spare_room(cache, content->size)
-                        : make_room(cache, content->size, 1)))
+        !(flight->rank == CACHE_SPARE
+              ? make_spare_room(cache, content->size)
+              : make_room(cache, content->size, flight->rank == CACHE_SLOTTED)))
         return;
     entry->content = bytes_retain(content);
     entry->version = flight->version;
     entry->revision = flight->revision;
-    entry->spare = flight->spare;
+    entry->rank = flight->rank;
     set_dirty(cache, entry, flight->dirty);
     cache->stats.bytes += content->size;
+    cache->stats.entries += entry->rank == CACHE_SLOTTED;
+    g_assert(cache->stats.bytes <= cache->stats.byte_limit);
     g_queue_push_head_link(queue_of(cache, entry), &entry->link);
 }
 
@@ -238,6 +263,23 @@ void cache_land(struct cache *cache, struct flight *flight, struct bytes *conten
         waiter->done(waiter);
     }
     g_free(flight);
+}
+
+bool cache_is_awaited(struct cache *cache, struct flight *flight, struct error *err)
+{
+    /* Waiters join at the head and stay until the landing, so they can be asked without the lock.
+     */
+    pthread_mutex_lock(&cache->lock);
+    const struct cache_waiter *newest = flight->waiters;
+    pthread_mutex_unlock(&cache->lock);
+    for (const struct cache_waiter *waiter = newest; waiter; waiter = waiter->next)
+        if (!waiter->has_left || !waiter->has_left(waiter))
+            return true;
+
+    pthread_mutex_lock(&cache->lock);
+    bool deserted = flight->deserted = flight->waiters == newest;
+    pthread_mutex_unlock(&cache->lock);
+    return !deserted || fail(err, ERROR_DESERTED, "whoever asked for it has left");
 }
 
 void cache_mark_dirty(struct cache *cache, const char *name, int64_t revision)
@@ -283,6 +325,7 @@ void cache_drop(struct cache *cache, const char *prefix)
         if (is_unused(entry))
             g_hash_table_iter_remove(&at);
     }
+    check_totals(cache);
     pthread_mutex_unlock(&cache->lock);
 }
 
@@ -307,7 +350,6 @@ struct cache_stats cache_stats(struct cache *cache)
 {
     pthread_mutex_lock(&cache->lock);
     struct cache_stats stats = cache->stats;
-    stats.entries = cache->main.length;
     pthread_mutex_unlock(&cache->lock);
     return stats;
 }

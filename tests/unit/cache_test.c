@@ -12,6 +12,7 @@ struct asker {
     struct flight *flight;
     struct error err;
     int answers;
+    bool left;
 };
 
 static void tear_down(void)
@@ -24,11 +25,23 @@ static void count_answer(struct cache_waiter *waiter)
     ((struct asker *)waiter->context)->answers++;
 }
 
-/* A revision is also its version. Names that start with "picture" are spare. */
+static bool has_left(const struct cache_waiter *waiter)
+{
+    return ((const struct asker *)waiter->context)->left;
+}
+
+static enum cache_rank rank_of(const char *name)
+{
+    if (g_str_has_prefix(name, "atlas"))
+        return CACHE_UNSLOTTED;
+    return g_str_has_prefix(name, "picture") ? CACHE_SPARE : CACHE_SLOTTED;
+}
+
+/* A revision is also its version. */
 static bool ask(struct asker *asker, const char *name, int revision)
 {
-    *asker = (struct asker){.waiter = {count_answer, asker, .err = &asker->err}};
-    struct cache_key key = {name, {0, revision}, revision, g_str_has_prefix(name, "picture")};
+    *asker = (struct asker){.waiter = {count_answer, asker, .err = &asker->err, has_left}};
+    struct cache_key key = {name, {0, revision}, revision, rank_of(name)};
     return cache_get(cache, &key, &asker->waiter, &asker->flight);
 }
 
@@ -370,6 +383,44 @@ START_TEST(limits_and_books_hold_under_threads)
 }
 END_TEST
 
+START_TEST(atlas_takes_no_slot_and_competes_for_bytes)
+{
+    cache = cache_new(100, 2);
+    fetch("atlas", 1, 50);
+    ck_assert_str_eq(visit("abcd"), "----");
+    ck_assert_int_eq(fetch("atlas", 1, 50), CACHE_HIT);
+    ck_assert_uint_eq(cache_stats(cache).entries, 2);
+    ck_assert_uint_eq(cache_stats(cache).bytes, 70);
+
+    fetch("atlas 2", 1, 40);
+    ck_assert_str_eq(visit("d"), "d");
+    ck_assert_uint_eq(cache_stats(cache).entries, 1);
+    fetch("large", 1, 50);
+    ck_assert_int_eq(fetch("atlas", 1, 50), CACHE_MISS);
+}
+END_TEST
+
+START_TEST(flight_is_deserted_once_all_have_left_and_then_nobody_joins_it)
+{
+    cache = cache_new(100, 0);
+    struct asker first, second, late;
+    struct error err;
+    ask(&first, "a", 1);
+    ask(&second, "a", 1);
+    second.left = true;
+    ck_assert(cache_is_awaited(cache, first.flight, &err));
+    first.left = true;
+    ck_assert(!cache_is_awaited(cache, first.flight, &err));
+
+    ask(&late, "a", 1);
+    cache_land(cache, first.flight, NULL, &err);
+    ck_assert_int_eq(second.err.kind, ERROR_DESERTED);
+    ck_assert_int_eq(late.answers, 0);
+    land(&late, 10);
+    ck_assert_uint_eq(received(&late), 10);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, tear_down);
@@ -391,5 +442,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, entry_pinned_twice_outlasts_a_lowered_limit_until_both_let_go);
     tcase_add_test(tests, pictures_push_out_each_other_and_never_a_chunk);
     tcase_add_test(tests, chunk_takes_a_pictures_bytes_before_an_older_chunks);
+    tcase_add_test(tests, atlas_takes_no_slot_and_competes_for_bytes);
+    tcase_add_test(tests, flight_is_deserted_once_all_have_left_and_then_nobody_joins_it);
     tcase_add_test(tests, limits_and_books_hold_under_threads);
 }
