@@ -45,6 +45,7 @@ libisobake_a_SOURCES += \
 	src/world/zone.c src/world/zone.h
 
 libisobake_a_SOURCES += \
+	src/formats/archive.c src/formats/archive.h \
 	src/formats/atlas_json.c src/formats/atlas_json.h \
 	src/formats/biome/biome_file.c src/formats/biome/biome_file.h \
 	src/formats/biome/biome_folder.c \
