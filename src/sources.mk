@@ -18,7 +18,8 @@ libisobake_a_SOURCES = \
 	src/base/log.c src/base/log.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/process.c src/base/process.h \
-	src/base/refcount.h
+	src/base/refcount.h \
+	src/base/shelf.c src/base/shelf.h
 
 libisobake_a_SOURCES += \
 	src/world/art.c src/world/art.h \
@@ -41,6 +42,7 @@ libisobake_a_SOURCES += \
 	src/world/resample.c src/world/resample.h \
 	src/world/scene.c src/world/scene.h \
 	src/world/sprite.c src/world/sprite.h \
+	src/world/sprite_batch.c src/world/sprite_batch.h \
 	src/world/view.c src/world/view.h \
 	src/world/zone.c src/world/zone.h
 

@@ -301,6 +301,40 @@ bool art_show(struct art *art, uint32_t cell, struct error *err)
     return true;
 }
 
+bool art_extend(struct art **art, const uint32_t *cells, size_t count, size_t *culprit,
+                struct error *err)
+{
+    return art_prepare_all(*art, cells, count, culprit, err);
+}
+
+const struct sprite *art_still(const struct art *art, uint32_t cell, struct sprite_batch *batch,
+                               struct error *err)
+{
+    static const struct image nothing;
+    if (!art_show((struct art *)art, cell, err))
+        return NULL;
+    const struct sprite *sprite = art_sprite(art, cell);
+    return sprite ? sprite
+                  : sprite_batch_hold(batch,
+                                      sprite_share(sprite_new(&nothing, (struct scene_pos){0, 0})));
+}
+
+const struct art_frame *art_frames(const struct art *art, uint32_t cell, struct sprite_batch *batch,
+                                   struct error *err)
+{
+    struct art_frame *frames = g_new0(struct art_frame, 2);
+    sprite_batch_hold(batch, share_new(frames, 0, g_free));
+    frames->sprite = art_still(art, cell, batch, err);
+    return frames->sprite ? frames : NULL;
+}
+
+const struct art_tileset *art_tilesets(const struct art *art, size_t *count)
+{
+    (void)art;
+    *count = 0;
+    return NULL;
+}
+
 const struct sprite *art_sprite(const struct art *art, uint32_t cell)
 {
     struct tile *tile = tile_of(art, cell & CELL_ID_MASK);

@@ -4,7 +4,7 @@
 #define ISOBAKE_WORLD_ART_H
 
 #include "base/error.h"
-#include "world/sprite.h"
+#include "world/sprite_batch.h"
 
 /* A cell is a tile id with Tiled's flip bits. Id 0 is void. */
 #define CELL_FLIP_HORIZONTAL UINT32_C(0x80000000)
@@ -48,6 +48,27 @@ bool art_prepare_all(struct art *art, const uint32_t *cells, size_t count, size_
 /* The same for a cell that is only looked at. Such sprites have a limit of their own, so that
  * reading never takes the room that a write needs. */
 bool art_show(struct art *art, uint32_t cell, struct error *err);
+/* Makes `*art` one that has these cells' sprites too, or fails with the index of the cell at fault.
+ */
+bool art_extend(struct art **art, const uint32_t *cells, size_t count, size_t *culprit,
+                struct error *err);
+/* What a cell looks like, whether or not it is in use. Both last as long as the batch and the art.
+ */
+const struct sprite *art_still(const struct art *art, uint32_t cell, struct sprite_batch *batch,
+                               struct error *err);
+const struct art_frame *art_frames(const struct art *art, uint32_t cell, struct sprite_batch *batch,
+                                   struct error *err);
+
+/* A run of ids that belong together. */
+struct art_tileset {
+    char *name;
+    uint32_t first, count;
+    int columns;      /* of its sheet; 0 if it has none */
+    struct hash look; /* of its tiles' images, places and animations, whatever their ids */
+};
+
+const struct art_tileset *art_tilesets(const struct art *art, size_t *count);
+
 /* The sprite of a prepared or shown cell; NULL if it draws nothing or is unknown. */
 const struct sprite *art_sprite(const struct art *art, uint32_t cell);
 

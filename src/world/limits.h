@@ -12,8 +12,10 @@ enum {
     MAX_EDITS = 20000,        /* in a batch */
     MAX_EDIT_AREA = 1 << 22,  /* cells that a batch fills, counting overlaps twice */
     MAX_TILE_ID = (1 << 20) - 1,
-    MAX_SPRITE_SIDE = 1024, /* of a tile's art, in scene pixels */
-    MAX_OVERHANG = 8192,    /* scene pixels that anything may lie outside its zone */
+    MAX_SPRITE_SIDE = 1024,   /* of a biome's tile, and of the pieces that props are cut into */
+    MAX_TILE_ART_SIDE = 4096, /* of an imported tile, in scene pixels */
+    MAX_SCENE_SIDE = 1 << 18, /* of a zone's ground, in scene pixels */
+    MAX_OVERHANG = 8192,      /* scene pixels that anything may lie outside its zone */
     MAX_VIEW_SIDE = 4096,
     MAX_UPLOAD_FILES = 4096,
 };

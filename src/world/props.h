@@ -2,11 +2,14 @@
 #ifndef ISOBAKE_WORLD_PROPS_H
 #define ISOBAKE_WORLD_PROPS_H
 
-#include "world/sprite.h"
+#include "world/sprite_batch.h"
 
 struct prop {
-    const struct sprite *sprite; /* adopted by the zone's art */
-    struct scene_pos at;         /* of its anchor, before the layer's offset */
+    const struct sprite *sprite;    /* adopted by the zone's art */
+    struct scene_pos at;            /* of its anchor, before the layer's offset */
+    const struct art_frame *frames; /* NULL unless it is animated; the art holds them */
+    int foot;                       /* how far below the anchor it stands */
+    bool is_backdrop;               /* part of an image layer, which stands nowhere */
 };
 
 /* Copies the list, which is in drawing order. */

@@ -387,7 +387,7 @@ struct props *objects_make(struct objects *objects, const GArray *things, struct
             return NULL;
         }
         for (guint k = 0; k < look->sprites->len; k++) {
-            struct prop prop = {look->sprites->pdata[k], thing->at};
+            struct prop prop = {.sprite = look->sprites->pdata[k], .at = thing->at};
             g_array_append_val(props, prop);
         }
     }
