@@ -22,6 +22,7 @@ libisobake_a_SOURCES = \
 	src/base/shelf.c src/base/shelf.h
 
 libisobake_a_SOURCES += \
+	src/world/annotations.c src/world/annotations.h \
 	src/world/art.c src/world/art.h \
 	src/world/atlas.c src/world/atlas.h \
 	src/world/biome.c src/world/biome.h \
@@ -32,6 +33,7 @@ libisobake_a_SOURCES += \
 	src/world/geometry.c src/world/geometry.h \
 	src/world/grid.c src/world/grid.h \
 	src/world/image.c src/world/image.h \
+	src/world/import_options.c src/world/import_options.h \
 	src/world/layer_set.h \
 	src/world/limits.h \
 	src/world/noise.c src/world/noise.h \
@@ -62,6 +64,7 @@ libisobake_a_SOURCES += \
 	src/formats/grids_read.c \
 	src/formats/grids_write.c \
 	src/formats/json.c src/formats/json.h \
+	src/formats/map_formats.c src/formats/map_formats.h \
 	src/formats/paths.c src/formats/paths.h \
 	src/formats/png/alpha.c src/formats/png/alpha.h \
 	src/formats/png/huffman.c src/formats/png/huffman.h \
@@ -176,7 +179,9 @@ libisobake_a_SOURCES += \
 	src/cli/daemon.c src/cli/daemon.h \
 	src/cli/gather.c src/cli/gather.h \
 	src/cli/listener.c src/cli/listener.h \
+	src/cli/map_file.c src/cli/map_file.h \
 	src/cli/map_list.c src/cli/map_list.h \
+	src/cli/output_file.c src/cli/output_file.h \
 	src/cli/push.c \
 	src/cli/push_map.c src/cli/push_map.h \
 	src/cli/push_watch.c src/cli/push_watch.h \

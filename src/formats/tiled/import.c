@@ -254,3 +254,12 @@ struct zone *tiled_import(const struct bundle *files, const char *entry, GPtrArr
     sources_clear(&import.sources);
     return import.zone;
 }
+
+struct zone *tiled_read(const struct bundle *files, const char *entry,
+                        const struct import_options *options, struct shelf *shelf,
+                        GPtrArray *warnings, struct error *err)
+{
+    (void)options;
+    (void)shelf;
+    return tiled_import(files, entry, warnings, err);
+}

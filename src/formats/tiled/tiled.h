@@ -4,6 +4,7 @@
 
 #include <glib.h>
 
+#include "world/import_options.h"
 #include "world/zone.h"
 
 /* The map among `files` as a prepared, unnamed zone. `entry` is the map's path; NULL finds the only
@@ -12,6 +13,10 @@
  * left out. Never touches the disk. */
 struct zone *tiled_import(const struct bundle *files, const char *entry, GPtrArray *warnings,
                           struct error *err);
+/* The same, with options. What `shelf`, which may be NULL, has already is shared. */
+struct zone *tiled_read(const struct bundle *files, const char *entry,
+                        const struct import_options *options, struct shelf *shelf,
+                        GPtrArray *warnings, struct error *err);
 
 /* Whether the file is a Tiled map, by its content. */
 bool tiled_is_map(const struct bytes *content);
