@@ -28,6 +28,7 @@ libisobake_a_SOURCES += \
 	src/world/biome.c src/world/biome.h \
 	src/world/blocks.c src/world/blocks.h \
 	src/world/chunks.c src/world/chunks.h \
+	src/world/cut.c src/world/cut.h \
 	src/world/demo.c src/world/demo.h \
 	src/world/edit.c src/world/edit.h \
 	src/world/geometry.c src/world/geometry.h \
@@ -41,6 +42,7 @@ libisobake_a_SOURCES += \
 	src/world/palette.c src/world/palette.h \
 	src/world/projection.c src/world/projection.h \
 	src/world/props.c src/world/props.h \
+	src/world/raster.h \
 	src/world/resample.c src/world/resample.h \
 	src/world/scene.c src/world/scene.h \
 	src/world/sprite.c src/world/sprite.h \
@@ -59,6 +61,7 @@ libisobake_a_SOURCES += \
 	src/formats/biome/shapes.c src/formats/biome/shapes.h \
 	src/formats/biome/tile_sprite.c src/formats/biome/tile_sprite.h \
 	src/formats/edits.c src/formats/edits.h \
+	src/formats/encoding.c src/formats/encoding.h \
 	src/formats/grids.h \
 	src/formats/grids_csv.c \
 	src/formats/grids_read.c \
@@ -71,6 +74,7 @@ libisobake_a_SOURCES += \
 	src/formats/png/matcher.c src/formats/png/matcher.h \
 	src/formats/png/png_band.c src/formats/png/png_band.h \
 	src/formats/png/png_image.c src/formats/png/png_image.h \
+	src/formats/png/png_raster.c src/formats/png/png_raster.h \
 	src/formats/png/png_writer.c src/formats/png/png_writer.h \
 	src/formats/projection_json.c src/formats/projection_json.h \
 	src/formats/snapshot.c src/formats/snapshot.h \
@@ -91,6 +95,7 @@ libisobake_a_SOURCES += \
 	src/formats/tiled/syntax_tmx.c \
 	src/formats/tiled/tiled.h \
 	src/formats/tiled/tileset.c src/formats/tiled/tileset.h \
+	src/formats/webp.c src/formats/webp.h \
 	src/formats/zone_file.c src/formats/zone_file.h
 
 libisobake_a_SOURCES += \
@@ -117,19 +122,18 @@ libisobake_a_SOURCES += \
 
 libisobake_a_SOURCES += \
 	src/render/atlas_image.c src/render/atlas_image.h \
-	src/render/bake.c src/render/bake.h \
-	src/render/band.c src/render/band.h \
 	src/render/blend.c src/render/blend.h \
-	src/render/borders.c src/render/borders.h \
 	src/render/canvas.c src/render/canvas.h \
+	src/render/drawing.c src/render/drawing.h \
+	src/render/overlay.c src/render/overlay.h \
 	src/render/picture.c src/render/picture.h \
-	src/render/picture_write.c \
 	src/render/scale.c src/render/scale.h
 
 libisobake_a_SOURCES += \
 	src/service/biomes.c src/service/biomes.h \
 	src/service/change.c src/service/change.h \
 	src/service/chunk_list.c src/service/chunk_list.h \
+	src/service/edition.c src/service/edition.h \
 	src/service/group.c src/service/group.h \
 	src/service/history.c src/service/history.h \
 	src/service/images.c src/service/images.h \

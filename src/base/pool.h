@@ -7,9 +7,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Values of `niceness`: for work that someone waits for, and for work that must hold up no other.
- */
-enum { PRIORITY_PROMPT = 5, PRIORITY_SPARE = 19 };
+/* Values of `niceness`: for quick work that someone waits for, for slow work of that kind, and for
+ * work that must hold up no other. */
+enum { PRIORITY_PROMPT = 5, PRIORITY_PATIENT = 15, PRIORITY_SPARE = 19 };
 
 /* Cells or bytes from which reading or writing them is a large job. */
 enum { LARGE_JOB = 1 << 20 };

@@ -89,6 +89,7 @@ static bool start_service(struct daemon *daemon, GPtrArray *biomes, struct error
         .cache_slots = (size_t)settings->cache_slots,
         .zone_memory = (size_t)settings->zone_memory,
         .history = settings->history,
+        .webp_quality = DEFAULT_WEBP_QUALITY,
     };
     daemon->service = service_new(&options, daemon->store, biomes, err);
     if (!daemon->service)

@@ -12,8 +12,9 @@
 #include "cli/gather.h"
 #include "cli/usage.h"
 #include "formats/biome/biome_file.h"
+#include "formats/encoding.h"
 #include "formats/zone_file.h"
-#include "render/picture.h"
+#include "render/drawing.h"
 
 /* Above the daemon's limit, since the file goes straight to disk. */
 enum { MAX_FILE_PIXELS = 1 << 30 };
@@ -74,11 +75,10 @@ static struct zone *read_zone(struct request *request, struct error *err)
 static bool frame(const struct zone *zone, const struct request *request, struct picture *picture,
                   struct error *err)
 {
-    struct preview_options options = {.scale = request->scale,
-                                      .width = request->width,
-                                      .layers = request->layers ? (struct layer_set){0}
-                                                                : zone_visible_layers(zone),
-                                      .max_pixels = MAX_FILE_PIXELS};
+    struct preview_options options = {
+        .scale = request->scale, .width = request->width, .max_pixels = MAX_FILE_PIXELS};
+    if (!request->layers)
+        options.layers = zone_visible_layers(zone);
     for (char **name = request->layers; name && *name; name++) {
         int index;
         if (!zone_find_layer(zone, *name, &index, err))
@@ -110,8 +110,9 @@ static bool draw_into(const struct zone *zone, const struct picture *picture, st
 {
     if (!output.file)
         return fail_to_write(output.path, err);
-    bool drawn =
-        picture_write(zone, picture, (int)g_get_num_processors(), write_part, &output, err);
+    struct drawing drawing = drawing_of_picture(zone, picture);
+    struct encoding_job job = {.threads = (int)g_get_num_processors()};
+    bool drawn = raster_write(&drawing.raster, job, write_part, &output, err);
     bool closed = fclose(output.file) == 0;
     return drawn && (closed || fail_to_write(output.path, err));
 }

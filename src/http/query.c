@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "http/routes.h"
+#include "service/service.h"
 #include "world/view.h"
 
 enum { MAX_CAMERA_DISTANCE = 1000000 };
@@ -113,6 +115,35 @@ bool query_layers(const struct request *request, struct layer_set *layers, struc
         layer_set_add(layers, index);
     }
     return true;
+}
+
+bool query_cut(const struct request *request, enum cut_kind *cut, struct error *err)
+{
+    const struct zone *zone = request->zone;
+    const char *text = query_text(request, "cut");
+    *cut = zone ? default_cut(&zone->projection) : CUT_DIAMONDS;
+    if (!text)
+        return true;
+    if (!cut_named(text, cut))
+        return fail(err, ERROR_INVALID, "cut is \"%.40s\"; it must be diamonds or squares", text);
+    return !zone || cut_check(*cut, &zone->projection, ERROR_INVALID, err);
+}
+
+bool query_listing(const struct request *request, struct listing *listing, struct error *err)
+{
+    const char *text = query_text(request, "format");
+    enum encoding_kind kind = ENCODING_PNG;
+    if (text && !encoding_named(text, &kind))
+        return fail(err, ERROR_INVALID, "format is \"%.40s\"; it must be png or webp", text);
+    listing->encoding = service_encoding(request->service, kind);
+    return query_cut(request, &listing->cut, err);
+}
+
+struct encoding path_encoding(const struct request *request)
+{
+    enum encoding_kind kind = ENCODING_PNG;
+    encoding_named(strrchr(request->route->pattern, '.') + 1, &kind);
+    return service_encoding(request->service, kind);
 }
 
 bool path_integer(const struct request *request, int index, int *value, struct error *err)

@@ -23,6 +23,13 @@ bool query_region(const struct request *request, struct tile_rect *region, struc
 /* layers=a,b: names or indexes of the zone's layers. Without it, the visible ones. */
 bool query_layers(const struct request *request, struct layer_set *layers, struct error *err);
 
+/* cut=diamonds or squares, which must suit the request's zone if it has one. */
+bool query_cut(const struct request *request, enum cut_kind *cut, struct error *err);
+/* That, and format=png or webp. */
+bool query_listing(const struct request *request, struct listing *listing, struct error *err);
+
+/* The encoding that the route's suffix names. */
+struct encoding path_encoding(const struct request *request);
 /* The path's argument at `index` as a number. Anything else is a path that does not exist. */
 bool path_integer(const struct request *request, int index, int *value, struct error *err);
 

@@ -28,12 +28,14 @@ static unsigned status_of(enum error_kind kind)
     case ERROR_CONFLICT:
         return MHD_HTTP_CONFLICT;
     case ERROR_EXISTS:
+    case ERROR_UNMET:
         return MHD_HTTP_PRECONDITION_FAILED;
     case ERROR_TOO_LARGE:
         return MHD_HTTP_CONTENT_TOO_LARGE;
     case ERROR_UNSUPPORTED:
         return MHD_HTTP_UNSUPPORTED_MEDIA_TYPE;
     case ERROR_BUSY:
+    case ERROR_DESERTED:
     case ERROR_UNAVAILABLE:
         return MHD_HTTP_SERVICE_UNAVAILABLE;
     case ERROR_UNDECIDED:
@@ -59,7 +61,7 @@ bool reply_json(struct request *request, unsigned status, json_t *value)
     return reply_bytes(request, status, TYPE_JSON, json_to_bytes(value));
 }
 
-bool reply_cached_png(struct request *request, struct error *err)
+bool reply_cached_image(struct request *request, struct error *err)
 {
     (void)err;
     static const char *const statuses[] = {
@@ -68,7 +70,8 @@ bool reply_cached_png(struct request *request, struct error *err)
         [CACHE_STALE] = "isobake; fwd=stale",
     };
     reply_header(request, "Cache-Status", statuses[request->waiter.outcome]);
-    return reply_bytes(request, MHD_HTTP_OK, TYPE_PNG, g_steal_pointer(&request->waiter.content));
+    return reply_bytes(request, MHD_HTTP_OK, encodings[request->listing.encoding.kind].media_type,
+                       g_steal_pointer(&request->waiter.content));
 }
 
 bool reply_empty(struct request *request, unsigned status)

@@ -10,7 +10,6 @@
 #include "world/geometry.h"
 
 #define TYPE_JSON "application/json"
-#define TYPE_PNG "image/png"
 #define TYPE_ZIP "application/zip"
 #define TYPE_EVENTS "text/event-stream"
 
@@ -41,8 +40,9 @@ struct request;
  * NULL content is a step that has failed, and they return false. */
 bool reply_bytes(struct request *request, unsigned status, const char *type, struct bytes *content);
 bool reply_json(struct request *request, unsigned status, json_t *value);
-/* The PNG that the request's waiter got, and how the cache came by it. A step. */
-bool reply_cached_png(struct request *request, struct error *err);
+/* The image that the request's waiter got, in its listing's encoding, and how the cache came by it.
+ * A step. */
+bool reply_cached_image(struct request *request, struct error *err);
 bool reply_empty(struct request *request, unsigned status);
 
 /* Puts a problem+json reply in the place of any other. */

@@ -42,7 +42,7 @@ void request_free(struct request *request)
         request->free_state(request->state);
     for (int i = 0; i < MAX_PATH_ARGUMENTS; i++)
         g_free(request->arguments[i]);
-    zone_release(request->zone);
+    edition_release(request->edition);
     g_free(request->author);
     bytes_release(request->waiter.content);
     body_clear(request);
@@ -64,6 +64,18 @@ void *request_keep(struct request *request, void *state, GDestroyNotify free_sta
 {
     request->free_state = free_state;
     return request->state = state;
+}
+
+void request_set_edition(struct request *request, struct edition *edition)
+{
+    edition_release(request->edition);
+    request->edition = edition;
+    request->zone = edition_zone(edition);
+}
+
+const struct chunks *request_chunks(const struct request *request)
+{
+    return edition_chunks(request->edition, request->listing.cut);
 }
 
 /* False if one parks it. */
@@ -121,6 +133,21 @@ bool request_offload(struct request *request, struct pool *pool, step *work, ste
     return request_await(request, then);
 }
 
+static bool make_chunks(struct request *request, struct error *err)
+{
+    (void)err;
+    request_chunks(request);
+    return true;
+}
+
+bool request_await_chunks(struct request *request, step *then, struct error *err)
+{
+    edition_ask(request->edition, request->listing);
+    if (edition_peek(request->edition, request->listing.cut))
+        return then(request, err);
+    return request_offload(request, request->server->scribes, make_chunks, then, err);
+}
+
 bool request_list_chunks(struct request *request, size_t count, step *work, struct error *err)
 {
     if (count <= MAX_CHUNKS_ON_LOOP)
@@ -149,7 +176,7 @@ static bool follow(struct request *request, struct error *err)
 bool request_catch_up(struct request *request, struct error *err)
 {
     request->caught_up = true;
-    zone_release(g_steal_pointer(&request->zone));
+    request_set_edition(request, NULL);
     return request_offload(request, request->server->followers, follow, route_start, err);
 }
 

@@ -12,7 +12,7 @@
 #include "http/body.h"
 #include "http/parts.h"
 #include "http/reply.h"
-#include "world/zone.h"
+#include "service/edition.h"
 
 enum { MAX_PATH_ARGUMENTS = 4 };
 
@@ -29,7 +29,9 @@ struct request {
     const char *method; /* NULL until the headers have arrived */
     const struct route *route;
     char *arguments[MAX_PATH_ARGUMENTS]; /* what stood for the pattern's {names}, decoded */
-    const struct zone *zone;             /* of a route that needs one */
+    struct edition *edition;             /* of a route that needs a zone */
+    const struct zone *zone;             /* that edition's */
+    struct listing listing;              /* of a route that serves or lists chunks */
     char *author;                        /* the name of a write's token, or NULL */
     struct body body;
 
@@ -58,6 +60,11 @@ bool request_is(const struct request *request, const char *method);
 /* Gives the request its `state`, to free when it ends. Returns it. */
 void *request_keep(struct request *request, void *state, GDestroyNotify free_state);
 
+/* Takes over `edition`, which may be NULL, in the place of the one before. */
+void request_set_edition(struct request *request, struct edition *edition);
+/* Its edition's chunks, in the cut of its listing. */
+const struct chunks *request_chunks(const struct request *request);
+
 /* Runs steps until it is parked (false) or has its reply. */
 bool request_advance(struct request *request);
 
@@ -68,6 +75,8 @@ bool request_await(struct request *request, step *then);
 /* Runs `work` in the pool, where it may block but not park; `then` may be NULL. */
 bool request_offload(struct request *request, struct pool *pool, step *work, step *then,
                      struct error *err);
+/* Runs `then` once request_chunks() is quick: at once, unless nobody has asked for that cut yet. */
+bool request_await_chunks(struct request *request, step *then, struct error *err);
 /* Runs `work` now if the list of chunks that it writes is short, and else off the loop. */
 bool request_list_chunks(struct request *request, size_t count, step *work, struct error *err);
 

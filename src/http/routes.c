@@ -4,6 +4,7 @@
 
 #include "http/access.h"
 #include "http/handlers/handlers.h"
+#include "http/query.h"
 #include "service/parts.h"
 #include "service/zones.h"
 
@@ -18,25 +19,31 @@ enum {
 /* Searched in order, so the game's route is first. */
 const struct route routes[] = {
     {"GET", ZONE "/chunks/{cx}/{cy}.png", get_chunk, READS_ZONE, 0},
-    {"POST", ZONE "/tiles", post_tiles, WRITES_ZONE, BODY_JSON},
-    {"POST", ZONE "/dirty", post_dirty, WRITES_ZONE, BODY_JSON},
-    {"GET", ZONE "/view", get_view, READS_ZONE, 0},
-    {"GET", ZONE "/events", get_events, READS_ZONE, 0},
+    {"GET", ZONE "/chunks/{cx}/{cy}.webp", get_chunk, READS_ZONE, 0},
+    {"GET", ZONE "/squares/{cx}/{cy}.png", get_square, READS_ZONE, 0},
+    {"GET", ZONE "/squares/{cx}/{cy}.webp", get_square, READS_ZONE, 0},
+    {"POST", ZONE "/tiles", post_tiles, WRITES_ZONE | NEEDS_LISTING, BODY_JSON},
+    {"POST", ZONE "/dirty", post_dirty, WRITES_ZONE | NEEDS_LISTING, BODY_JSON},
+    {"GET", ZONE "/view", get_view, READS_ZONE | NEEDS_LISTING, 0},
+    {"GET", ZONE "/events", get_events, READS_ZONE | NEEDS_LISTING, 0},
 
     {"GET", "/v1/zones", get_zones, NEEDS_READ, 0},
-    {"GET", ZONE, get_zone, READS_ZONE, 0},
-    {"PUT", ZONE, put_zone, NEEDS_WRITE, ANY_BODY},
+    {"GET", ZONE, get_zone, READS_ZONE | NEEDS_LISTING, 0},
+    {"PUT", ZONE, put_zone, NEEDS_WRITE | NEEDS_LISTING, ANY_BODY},
     {"DELETE", ZONE, delete_zone, WRITES_ZONE, 0},
     {"GET", ZONE "/tiles.bin", get_tiles_raw, READS_ZONE, 0},
     {"GET", ZONE "/tiles.json", get_tiles_json, READS_ZONE, 0},
     {"GET", ZONE "/tiles.csv", get_tiles_csv, READS_ZONE, 0},
     {"GET", ZONE "/export.zip", get_export, READS_ZONE, 0},
     {"GET", ZONE "/history", get_history, READS_ZONE, 0},
-    {"POST", ZONE "/revert", post_revert, WRITES_ZONE, BODY_JSON},
+    {"POST", ZONE "/revert", post_revert, WRITES_ZONE | NEEDS_LISTING, BODY_JSON},
 
     {"GET", ZONE "/view.png", get_view_picture, READS_ZONE, 0},
+    {"GET", ZONE "/view.webp", get_view_picture, READS_ZONE, 0},
     {"GET", ZONE "/preview.png", get_preview, READS_ZONE, 0},
+    {"GET", ZONE "/preview.webp", get_preview, READS_ZONE, 0},
     {"GET", ZONE "/map/{z}/{x}/{y}.png", get_map_tile, READS_ZONE, 0},
+    {"GET", ZONE "/map/{z}/{x}/{y}.webp", get_map_tile, READS_ZONE, 0},
     {"GET", ZONE "/palette", get_palette, READS_ZONE, 0},
     {"GET", ZONE "/palette/{code}.png", get_palette_tile, READS_ZONE, 0},
 
@@ -159,10 +166,17 @@ bool route_admit(struct request *request, struct error *err)
 bool route_start(struct request *request, struct error *err)
 {
     if (request->route->needs & NEEDS_ZONE) {
-        request->zone = zones_acquire(request->service->zones, request->arguments[0]);
+        request_set_edition(request,
+                            zones_acquire_edition(request->service->zones, request->arguments[0]));
         if (!request->zone)
             return request_may_be_ahead(request) ? request_catch_up(request, err)
                                                  : fail_no_zone(request->arguments[0], err);
+    }
+    if (request->route->needs & NEEDS_LISTING) {
+        if (!query_listing(request, &request->listing, err))
+            return false;
+        if (request->zone)
+            return request_await_chunks(request, request->route->handler, err);
     }
     return request->route->handler(request, err);
 }

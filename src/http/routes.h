@@ -6,9 +6,10 @@
 
 enum route_needs {
     NEEDS_NOTHING = 0,
-    NEEDS_READ = 1 << 0,  /* a token, if reads are private */
-    NEEDS_WRITE = 1 << 1, /* the right to write */
-    NEEDS_ZONE = 1 << 2,  /* that {zone} exists */
+    NEEDS_READ = 1 << 0,    /* a token, if reads are private */
+    NEEDS_WRITE = 1 << 1,   /* the right to write */
+    NEEDS_ZONE = 1 << 2,    /* that {zone} exists */
+    NEEDS_LISTING = 1 << 3, /* it lists chunks, as ?cut= and ?format= say */
 };
 
 struct route {

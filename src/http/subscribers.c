@@ -66,8 +66,8 @@ static void set_message(struct subscriber *subscriber, const char *head, struct 
 static bool take_next_event(struct subscriber *subscriber)
 {
     const struct request *request = subscriber->request;
-    struct event event =
-        zones_next_event(request->service->zones, request->arguments[0], subscriber->revision);
+    struct event event = zones_next_event(request->service->zones, request->arguments[0],
+                                          subscriber->revision, request->listing);
     if (event.kind == EVENT_NONE)
         return false;
     char head[sizeof subscriber->head];
@@ -217,7 +217,7 @@ static void subscribe(struct request *request, int64_t revision)
     set_message(subscriber, "retry: 1000\n: subscribed", NULL);
     request->reply.stream = read_stream;
     /* The stream may last for months, and must not keep an old snapshot alive. */
-    zone_release(g_steal_pointer(&request->zone));
+    request_set_edition(request, NULL);
 
     /* A peer that has vanished never acknowledges a heartbeat. */
     int socket = request->connection->socket;

@@ -25,7 +25,7 @@ bool scene_is_indexed(const struct zone *zone, struct layer_set layers, struct b
     return indexed;
 }
 
-/* To the nearest pixel of a level. Tiles' centres are whole pixels apart at every level, so a
+/* To the nearest pixel of a level. Tiles' centres are whole pixels apart at any level in use, so a
  * layer's tiles all move alike and still meet. */
 static int reduced(int position, int level)
 {
@@ -54,7 +54,7 @@ static struct overlap overlap_of(const struct canvas *canvas, const struct place
 
 static uint8_t *index_row(const struct canvas *canvas, int y)
 {
-    return canvas->scanlines + (size_t)y * (canvas->rect.width + 1) + 1;
+    return canvas->indices + y * canvas->stride;
 }
 
 static struct pixel *pixel_row(const struct canvas *canvas, int y)
@@ -68,7 +68,7 @@ static void draw_indices(void *context, const struct placement *placement)
     struct overlap part = overlap_of(canvas, placement);
     size_t stride = (size_t)part.sprite->rect.width;
     if (part.width > 0 && part.height > 0)
-        blend_indices(index_row(canvas, part.to.y) + part.to.x, (size_t)canvas->rect.width + 1,
+        blend_indices(index_row(canvas, part.to.y) + part.to.x, canvas->stride,
                       part.sprite->indices + part.from.y * stride + part.from.x, stride, part.width,
                       part.height);
 }
@@ -109,7 +109,7 @@ static void clear(const struct canvas *canvas, int y, int from, int to)
 {
     if (from >= to)
         return;
-    if (canvas->scanlines)
+    if (canvas->indices)
         memset(index_row(canvas, y) + from, 0, (size_t)(to - from));
     else
         memset(pixel_row(canvas, y) + from, 0, (to - from) * sizeof(struct pixel));
@@ -140,14 +140,13 @@ static struct bounds region_of(const struct canvas *canvas)
 void canvas_draw(const struct canvas *canvas, const struct zone *zone, struct layer_set layers)
 {
     size_t area = (size_t)canvas->rect.width * canvas->rect.height;
-    if (canvas->scanlines)
-        memset(canvas->scanlines, 0, area + canvas->rect.height);
+    if (canvas->indices)
+        memset(canvas->indices, 0, canvas->stride * (canvas->rect.height - 1) + canvas->rect.width);
     else
         memset(canvas->pixels, 0, area * sizeof(struct pixel));
     struct bounds region = region_of(canvas);
     if (bounds_is_empty(region))
         return;
-    scene_visit(zone, layers, region, canvas->scanlines ? draw_indices : draw_pixels,
-                (void *)canvas);
+    scene_visit(zone, layers, region, canvas->indices ? draw_indices : draw_pixels, (void *)canvas);
     clear_outside_clip(canvas);
 }

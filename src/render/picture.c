@@ -1,10 +1,8 @@
 #include "render/picture.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "render/scale.h"
-#include "world/chunks.h"
 #include "world/scene.h"
 
 enum { PICTURE_VERSION = 1 }; /* raise it when the same sprites come out as another picture */
@@ -35,20 +33,43 @@ static double side_at(int length, double scale)
     return MAX(round(length * scale), 1);
 }
 
-static double pixels_at(struct scene_rect scene, double scale)
+struct size_limit {
+    double side, pixels;
+};
+
+static bool fits(struct scene_rect scene, double scale, struct size_limit limit)
 {
-    return side_at(scene.width, scale) * side_at(scene.height, scale);
+    double width = side_at(scene.width, scale), height = side_at(scene.height, scale);
+    return MAX(width, height) <= limit.side && width * height <= limit.pixels;
 }
 
 /* To three significant digits. */
-static double scale_that_fits(struct scene_rect scene, double max_pixels)
+static double scale_that_fits(struct scene_rect scene, struct size_limit limit)
 {
-    double exact = sqrt(max_pixels / scene.width / scene.height);
+    double exact = MIN(sqrt(limit.pixels / scene.width / scene.height),
+                       limit.side / MAX(scene.width, scene.height));
     double step = pow(10, floor(log10(exact)) - 2);
     int steps = (int)(exact / step);
-    while (steps > 1 && pixels_at(scene, steps * step) > max_pixels)
+    while (steps > 1 && !fits(scene, steps * step, limit))
         steps--;
     return steps * step;
+}
+
+static bool check_size(struct scene_rect scene, double scale, const struct preview_options *options,
+                       struct error *err)
+{
+    struct size_limit limit = {options->max_side ? options->max_side : INT_MAX,
+                               (double)options->max_pixels};
+    if (fits(scene, scale, limit))
+        return true;
+    g_autofree char *side =
+        limit.side == INT_MAX ? g_strdup("") : g_strdup_printf(" and %.0f a side", limit.side);
+    double fitting = scale_that_fits(scene, limit);
+    return fail(err, ERROR_INVALID,
+                "the picture would be %.10gx%.10g, past the limit of %.0f pixels%s; scale=%.3g "
+                "(width=%.0f) would fit",
+                side_at(scene.width, scale), side_at(scene.height, scale), limit.pixels, side,
+                fitting, MAX(floor(scene.width * fitting) - 1, 1));
 }
 
 bool picture_of_preview(const struct zone *zone, const struct preview_options *options,
@@ -67,16 +88,10 @@ bool picture_of_preview(const struct zone *zone, const struct preview_options *o
     double scale = options->scale > 0 ? options->scale : 1;
     if (options->width > 0)
         scale = (double)options->width / scene.width;
-    if (pixels_at(scene, scale) > (double)options->max_pixels) {
-        double fitting = scale_that_fits(scene, (double)options->max_pixels);
-        return fail(err, ERROR_INVALID,
-                    "the picture would be %.10gx%.10g, past the limit of %" PRId64
-                    " pixels; scale=%.3g (width=%.0f) would fit",
-                    side_at(scene.width, scale), side_at(scene.height, scale), options->max_pixels,
-                    fitting, MAX(floor(scene.width * fitting) - 1, 1));
-    }
+    if (!check_size(scene, scale, options, err))
+        return false;
     *picture = (struct picture){scene, (int)side_at(scene.width, scale),
-                                (int)side_at(scene.height, scale), options->layers, options->grid};
+                                (int)side_at(scene.height, scale), .layers = options->layers};
     return true;
 }
 
@@ -111,19 +126,18 @@ bool picture_of_map_tile(const struct zone *zone, int zoom, int x, int y, struct
         (struct picture){{layout.corner.x + x * side, layout.corner.y + y * side, side, side},
                          MAP_TILE_SIZE,
                          MAP_TILE_SIZE,
-                         zone_visible_layers(zone),
-                         false};
+                         .layers = zone_visible_layers(zone)};
     return true;
 }
 
 /* Of the chunks that can colour `scene`. */
-static struct hash chunks_version(const struct zone *zone, struct scene_rect scene)
+static struct hash region_version(const struct chunks *chunks, struct scene_rect scene)
 {
     struct bounds region = bounds_of_rect(
         (struct scene_rect){scene.left - SCALE_MARGIN, scene.top - SCALE_MARGIN,
                             scene.width + 2 * SCALE_MARGIN, scene.height + 2 * SCALE_MARGIN});
-    struct chunk_range near = chunks_under(region, zone_chunk_size(zone));
-    struct chunk_range all = zone_chunk_range(zone);
+    struct chunk_range near = chunks_under(chunks->cut, region);
+    struct chunk_range all = chunks->range;
     struct chunk_pos first = {MAX(near.first.cx, all.first.cx), MAX(near.first.cy, all.first.cy)};
     struct chunk_pos last = {MIN(near.last.cx, all.last.cx), MIN(near.last.cy, all.last.cy)};
 
@@ -132,7 +146,7 @@ static struct hash chunks_version(const struct zone *zone, struct scene_rect sce
     for (int cy = first.cy; cy <= last.cy; cy++) {
         size_t count = 0;
         for (int cx = first.cx; cx <= last.cx; cx++) {
-            struct hash own = zone_chunk_version(zone, (struct chunk_pos){cx, cy});
+            struct hash own = chunks_version(chunks, (struct chunk_pos){cx, cy});
             words[count++] = own.high;
             words[count++] = own.low;
         }
@@ -141,8 +155,9 @@ static struct hash chunks_version(const struct zone *zone, struct scene_rect sce
     return version;
 }
 
-struct hash picture_version(const struct zone *zone, const struct picture *picture)
+struct hash picture_version(const struct chunks *chunks, const struct picture *picture)
 {
+    const struct zone *zone = chunks->zone;
     /* Chunks' versions say nothing of hidden layers, nor of which layer a sprite is on. */
     bool as_in_chunks = layer_set_equal(picture->layers, zone_visible_layers(zone));
     struct scene_rect scene = picture->scene;
@@ -160,7 +175,9 @@ struct hash picture_version(const struct zone *zone, const struct picture *pictu
     version = hash_mix(version, art_identity(zone->art));
     for (int i = 1; i < ceil_div(zone->layer_count, 64); i++)
         version = hash_mix_number(version, (int64_t)picture->layers.words[i]);
+    if (picture->grid)
+        version = hash_mix_number(version, picture->cut.kind);
     if (!as_in_chunks && zone->source)
         version = hash_mix(version, zone->source->hash);
-    return hash_mix(version, chunks_version(zone, scene));
+    return hash_mix(version, region_version(chunks, scene));
 }

@@ -1,17 +1,17 @@
-/* Any rectangle of the scene, at any scale, as a PNG file: views, previews and zoom tiles. */
+/* Any rectangle of the scene, at any scale: views, previews and zoom tiles. */
 #ifndef ISOBAKE_RENDER_PICTURE_H
 #define ISOBAKE_RENDER_PICTURE_H
 
-#include "base/bytes.h"
-#include "world/zone.h"
+#include "world/chunks.h"
 
-enum { MAP_TILE_SIZE = 256, MAX_PICTURE_PIXELS = 1 << 26, MAX_PICTURE_THREADS = 16 };
+enum { MAP_TILE_SIZE = 256, MAX_PICTURE_PIXELS = 1 << 26 };
 
 struct picture {
     struct scene_rect scene;
     int width, height; /* of the file */
     struct layer_set layers;
-    bool grid; /* draw the chunks' borders; the zone must have its chunks indexed */
+    bool grid; /* draw the borders between the chunks of `cut` */
+    struct cut cut;
 };
 
 struct preview_options {
@@ -19,11 +19,12 @@ struct preview_options {
     int width;               /* 0 if not given; with neither, full size */
     struct tile_rect region; /* 0x0 for the whole zone */
     struct layer_set layers;
-    bool grid;
     int64_t max_pixels;
+    int max_side; /* 0 for no limit */
 };
 
-/* Fails on a region outside the zone, or on too many pixels, naming the scale that would fit. */
+/* Fails on a region outside the zone, or on too large a picture, naming the scale that would fit.
+ */
 bool picture_of_preview(const struct zone *zone, const struct preview_options *options,
                         struct picture *picture, struct error *err);
 
@@ -39,17 +40,8 @@ struct map_layout map_layout(const struct zone *zone);
 bool picture_of_map_tile(const struct zone *zone, int zoom, int x, int y, struct picture *picture,
                          struct error *err);
 
-/* Changes whenever the picture's pixels do. Quick, and draws nothing; needs the chunk index. */
-struct hash picture_version(const struct zone *zone, const struct picture *picture);
-
-/* Takes the next part of the file; false gives up. */
-typedef bool picture_sink(void *context, const void *data, size_t size, struct error *err);
-
-/* Draws band by band, on up to `threads` threads, the caller's among them. */
-bool picture_write(const struct zone *zone, const struct picture *picture, int threads,
-                   picture_sink *sink, void *context, struct error *err);
-/* The same, into memory. */
-struct bytes *picture_render(const struct zone *zone, const struct picture *picture, int threads,
-                             struct error *err);
+/* Changes whenever the picture's pixels do. `chunks` is any cut of the zone. Quick, and draws
+ * nothing. */
+struct hash picture_version(const struct chunks *chunks, const struct picture *picture);
 
 #endif

@@ -44,10 +44,17 @@ static unsigned weight_of(int fine_pixel, struct span cover)
                       MAX(cover.min, fine_pixel * UNIT));
 }
 
-static int level_for(const struct picture *picture)
+/* Pre-scaled tiles meet only at a level where their centres are whole pixels apart. */
+static bool tiles_meet_at(const struct projection *projection, int level)
+{
+    return (projection->step.x | projection->step.y) % (2 << level) == 0;
+}
+
+static int level_for(const struct zone *zone, const struct picture *picture)
 {
     int level = 0;
-    while (level < MAX_SPRITE_LEVEL && picture->scene.width >> (level + 2) >= picture->width)
+    while (level < MAX_SPRITE_LEVEL && tiles_meet_at(&zone->projection, level + 1) &&
+           picture->scene.width >> (level + 2) >= picture->width)
         level++;
     return level;
 }
@@ -129,7 +136,7 @@ static void scale_row(struct scaling *scaling, int row, struct pixel *pixels)
 void scale_draw(const struct zone *zone, const struct picture *picture, struct span rows,
                 struct pixel *pixels)
 {
-    int level = level_for(picture);
+    int level = level_for(zone, picture);
     struct scaling scaling = {
         zone, picture, .across = {picture->scene.left, picture->scene.width, picture->width, level},
         .down = {picture->scene.top, picture->scene.height, picture->height, level}};
@@ -144,11 +151,11 @@ void scale_draw(const struct zone *zone, const struct picture *picture, struct s
     int width = ceil_div(xs.max - xs.min + 1, GROUP / CHANNELS) * (GROUP / CHANNELS);
     scaling.fine = (struct scene_rect){xs.min, ys.min, width, ys.max - ys.min + 1};
     scaling.strip_rows = MAX(STRIP_PIXELS / width, MIN_STRIP_ROWS);
-    scaling.strip = (struct canvas){level,
-                                    {xs.min, ys.min, width, 0},
-                                    bounds_of_rect(scaling.fine),
-                                    g_new(struct pixel, (size_t)width * scaling.strip_rows),
-                                    NULL};
+    scaling.strip =
+        (struct canvas){level,
+                        {xs.min, ys.min, width, 0},
+                        bounds_of_rect(scaling.fine),
+                        .pixels = g_new(struct pixel, (size_t)width * scaling.strip_rows)};
     scaling.sums = g_new(uint32_t, (size_t)width * CHANNELS);
     scaling.covers = g_new(struct span, picture->width);
     for (int x = 0; x < picture->width; x++)

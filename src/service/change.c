@@ -4,25 +4,12 @@
 
 #include "service/chunk_list.h"
 #include "service/images.h"
-#include "world/chunks.h"
 
-static void find_dirty(struct zone *after, const struct zone *before, bool is_edit, int chunk_size,
-                       GArray *dirty)
+/* `after` may be NULL. */
+static void find_gone(const struct chunks *after, const struct chunks *before, GArray *gone)
 {
-    if (is_edit && after->art == before->art) {
-        zone_reindex_chunks(after, before, dirty);
-        return;
-    }
-    if (!after->chunks)
-        zone_index_chunks(after, chunk_size);
-    if (before)
-        zone_compare_chunks(after, before, dirty);
-}
-
-static void find_gone(const struct zone *after, const struct zone *before, GArray *gone)
-{
-    struct chunk_range old = zone_chunk_range(before);
-    struct chunk_range now = zone_chunk_range(after);
+    struct chunk_range old = before->range;
+    struct chunk_range now = after ? after->range : (struct chunk_range){{0, 0}, {-1, -1}};
     if (chunk_range_has(now, old.first) && chunk_range_has(now, old.last))
         return;
     for (int cy = old.first.cy; cy <= old.last.cy; cy++) {
@@ -41,48 +28,66 @@ static bool same_extent(const struct zone *a, const struct zone *b)
     return memcmp(&first, &second, sizeof first) == 0;
 }
 
-struct change *change_new(const struct service *service, const char *name, int64_t revision,
-                          const struct zone *before, struct zone *after, bool is_edit)
+struct change *change_new(const char *name, int64_t revision, struct edition *before,
+                          struct edition *after, bool is_edit)
 {
     struct change *change = g_new(struct change, 1);
-    *change = (struct change){"", revision, after, chunk_list_new(), chunk_list_new(), is_edit};
+    *change = (struct change){.revision = revision, .edition = after};
     g_strlcpy(change->name, name, sizeof change->name);
-    if (after) {
-        g_strlcpy(after->name, name, sizeof after->name);
-        after->revision = revision;
-        find_dirty(after, before, is_edit, service->options.chunk_size, change->dirty);
-        if (before)
-            find_gone(after, before, change->gone);
-        /* Clients cull by the extent, which a new biome may move, and only a manifest tells it. */
-        change->is_edit = is_edit && same_extent(before, after);
+    for (int cut = 0; cut < CUT_KINDS; cut++) {
+        change->dirty[cut] = chunk_list_new();
+        change->gone[cut] = chunk_list_new();
     }
+    if (after && before) {
+        edition_follow(after, before, is_edit, change->dirty);
+        for (int cut = 0; cut < CUT_KINDS; cut++)
+            if (edition_peek(before, cut))
+                find_gone(edition_peek(after, cut), edition_peek(before, cut), change->gone[cut]);
+        /* Clients cull by the extent, which a new biome may move, and only a manifest tells it. */
+        change->is_edit = is_edit && same_extent(edition_zone(before), edition_zone(after));
+    } else if (after) {
+        edition_default_chunks(after);
+    }
+    for (int cut = 0; cut < CUT_KINDS; cut++)
+        change->follows[cut] = after && edition_peek(after, cut);
     return change;
 }
 
 void change_free(struct change *change)
 {
-    zone_release(change->zone);
-    g_array_unref(change->dirty);
-    g_array_unref(change->gone);
+    edition_release(change->edition);
+    for (int cut = 0; cut < CUT_KINDS; cut++) {
+        g_array_unref(change->dirty[cut]);
+        g_array_unref(change->gone[cut]);
+    }
     g_free(change);
+}
+
+static struct edit_event *describe_edit(const struct service *service, const struct change *change)
+{
+    struct edit_event *event = g_new0(struct edit_event, 1);
+    for (int cut = 0; cut < CUT_KINDS; cut++)
+        for (int kind = 0; kind < ENCODING_KINDS; kind++)
+            if (change->follows[cut] && edition_is_asked(change->edition, cut, kind))
+                event->data[cut][kind] = chunk_lists_json(
+                    json_pack("{sI}", "revision", (json_int_t)change->revision),
+                    edition_peek(change->edition, cut), service_encoding(service, kind),
+                    &(struct chunk_list){"dirty", change->dirty[cut], NULL}, 1);
+    return event;
 }
 
 void change_publish(struct service *service, const struct change *change)
 {
-    struct bytes *event = NULL;
-    if (change->is_edit)
-        event =
-            chunk_lists_json(json_pack("{sI}", "revision", (json_int_t)change->revision),
-                             change->zone, &(struct chunk_list){"dirty", change->dirty, NULL}, 1);
-    zones_publish(service->zones, change->name, change->revision, change->zone, event);
-    bytes_release(event);
+    zones_publish(service->zones, change->name, change->revision, change->edition,
+                  change->is_edit ? describe_edit(service, change) : NULL);
 
     /* Versions alone keep stale pixels from being served; this keeps the cache's books. */
-    images_forget_chunks(service, change->name, change->gone);
-    if (change->zone)
-        images_mark_dirty(service, change->name, change->dirty, change->revision);
-    else
+    if (!change->edition)
         images_forget(service, change->name);
+    for (int cut = 0; cut < CUT_KINDS; cut++) {
+        images_forget_chunks(service, change->name, cut, change->gone[cut]);
+        images_mark_dirty(service, change->name, cut, change->dirty[cut], change->revision);
+    }
 }
 
 bool zone_follow_biome(struct service *service, struct zone *zone, struct error *err)
@@ -92,10 +97,8 @@ bool zone_follow_biome(struct service *service, struct zone *zone, struct error 
     struct biome *biome = biomes_acquire(service->biomes, zone->biome, err);
     if (!biome)
         return false;
-    if (!hash_equal(art_identity(biome->art), art_identity(zone->art))) {
+    if (!hash_equal(art_identity(biome->art), art_identity(zone->art)))
         zone_set_biome(zone, biome);
-        chunk_index_free(g_steal_pointer(&zone->chunks));
-    }
     biome_release(biome);
     return true;
 }

@@ -1,7 +1,6 @@
 #include "service/chunk_list.h"
 
 #include "formats/json.h"
-#include "world/chunks.h"
 
 GArray *chunk_list_new(void)
 {
@@ -9,24 +8,26 @@ GArray *chunk_list_new(void)
 }
 
 /* A zone's name needs no escaping, in JSON or in a URL. */
-static void append_chunk(GString *text, const struct zone *zone, struct chunk_pos chunk,
-                         const struct scene_rect *viewport)
+static void append_chunk(GString *text, const struct chunks *chunks, struct encoding encoding,
+                         struct chunk_pos chunk, const struct scene_rect *viewport)
 {
-    struct hash_text version = hash_text(zone_chunk_version(zone, chunk));
+    static const char *const folders[CUT_KINDS] = {"chunks", "squares"};
+    struct hash_text version = hash_text(encoding_version(encoding, chunks_version(chunks, chunk)));
     g_string_append_printf(
-        text,
-        "{\"cx\":%d,\"cy\":%d,\"version\":\"%s\",\"url\":\"/v1/zones/%s/chunks/%d/%d.png?v=%s\"",
-        chunk.cx, chunk.cy, version.digits, zone->name, chunk.cx, chunk.cy, version.digits);
+        text, "{\"cx\":%d,\"cy\":%d,\"version\":\"%s\",\"url\":\"/v1/zones/%s/%s/%d/%d.%s?v=%s\"",
+        chunk.cx, chunk.cy, version.digits, chunks->zone->name, folders[chunks->cut.kind], chunk.cx,
+        chunk.cy, encodings[encoding.kind].name, version.digits);
     if (viewport) {
-        struct scene_rect rect = chunk_rect(chunk, zone_chunk_size(zone));
+        struct scene_rect rect = chunk_rect(chunks->cut, chunk);
         g_string_append_printf(text, ",\"dest_x\":%d,\"dest_y\":%d", rect.left - viewport->left,
                                rect.top - viewport->top);
     }
     g_string_append_c(text, '}');
 }
 
-struct bytes *chunk_lists_json(json_t *object, const struct zone *zone,
-                               const struct chunk_list *lists, size_t count)
+struct bytes *chunk_lists_json(json_t *object, const struct chunks *chunks,
+                               struct encoding encoding, const struct chunk_list *lists,
+                               size_t count)
 {
     struct bytes *head = json_to_bytes(object);
     GString *text = g_string_new_len((const char *)head->data, (gssize)head->size - 1);
@@ -36,7 +37,7 @@ struct bytes *chunk_lists_json(json_t *object, const struct zone *zone,
         for (guint i = 0; i < list->chunks->len; i++) {
             if (i > 0)
                 g_string_append_c(text, ',');
-            append_chunk(text, zone, g_array_index(list->chunks, struct chunk_pos, i),
+            append_chunk(text, chunks, encoding, g_array_index(list->chunks, struct chunk_pos, i),
                          list->viewport);
         }
         g_string_append_c(text, ']');

@@ -5,7 +5,8 @@
 #include <glib.h>
 #include <jansson.h>
 
-#include "world/zone.h"
+#include "formats/encoding.h"
+#include "world/chunks.h"
 
 /* Of struct chunk_pos. */
 GArray *chunk_list_new(void);
@@ -18,7 +19,8 @@ struct chunk_list {
 
 /* The text of `object`, which it takes over, with the lists added. A zone may have 66,000 chunks,
  * so they are written straight to text. */
-struct bytes *chunk_lists_json(json_t *object, const struct zone *zone,
-                               const struct chunk_list *lists, size_t count);
+struct bytes *chunk_lists_json(json_t *object, const struct chunks *chunks,
+                               struct encoding encoding, const struct chunk_list *lists,
+                               size_t count);
 
 #endif

@@ -67,7 +67,8 @@ bool group_has_room(const struct group *group, const struct write *write)
 struct target {
     const char *name;
     int64_t revision;
-    const struct zone *zone; /* retained; NULL if there is none */
+    struct edition *edition; /* retained; NULL if there is none */
+    const struct zone *zone; /* its own */
 };
 
 static struct target find_target(const struct group *group, const char *name)
@@ -75,18 +76,34 @@ static struct target find_target(const struct group *group, const char *name)
     for (guint i = group->steps->len; i-- > 0;) {
         const struct change *change = g_array_index(group->steps, struct step, i).change;
         if (change && strcmp(change->name, name) == 0)
-            return (struct target){name, change->revision, zone_retain(change->zone)};
+            return (struct target){name, change->revision, edition_retain(change->edition),
+                                   edition_zone(change->edition)};
     }
     struct zones *zones = group->service->zones;
-    return (struct target){name, zones_revision(zones, name), zones_acquire(zones, name)};
+    struct edition *edition = zones_acquire_edition(zones, name);
+    return (struct target){name, zones_revision(zones, name), edition, edition_zone(edition)};
+}
+
+/* Takes over `after`, and makes it the target's next revision. */
+static struct edition *next_edition(const struct group *group, const struct write *write,
+                                    struct target target, struct zone *after)
+{
+    g_strlcpy(after->name, target.name, sizeof after->name);
+    after->revision = target.revision + 1;
+    struct edition *edition = edition_zone(write->edition) == after
+                                  ? edition_retain(write->edition)
+                                  : edition_new(after, group->service->options.chunk_size);
+    zone_release(after);
+    return edition;
 }
 
 /* Takes over `after` and the record's payload, and fills in the rest of the record. */
 static const struct change *add_step(struct group *group, const struct write *write,
                                      struct target target, struct zone *after, struct record record)
 {
-    struct change *change = change_new(group->service, target.name, target.revision + 1,
-                                       target.zone, after, record.form == RECORD_DELTA);
+    struct change *change = change_new(target.name, target.revision + 1, target.edition,
+                                       after ? next_edition(group, write, target, after) : NULL,
+                                       record.form == RECORD_DELTA);
     record.subject = SUBJECT_ZONE;
     record.name = change->name;
     record.revision = change->revision;
@@ -97,10 +114,15 @@ static const struct change *add_step(struct group *group, const struct write *wr
     return change;
 }
 
-static void set_result(struct write *write, const struct change *change)
+/* `change` is NULL if the write changes nothing. */
+static void set_result(struct write *write, struct edition *result, const struct change *change)
 {
-    write->result = zone_retain(change->zone);
-    g_array_append_vals(write->dirty, change->dirty->data, change->dirty->len);
+    write->result = edition_retain(result);
+    if (!cut_suits(write->listing.cut, &edition_zone(result)->projection))
+        write->listing.cut = CUT_SQUARES;
+    if (change)
+        g_array_append_vals(write->dirty, change->dirty[write->listing.cut]->data,
+                            change->dirty[write->listing.cut]->len);
 }
 
 static bool reserve_memory(struct group *group, size_t before, size_t after, struct error *err)
@@ -121,7 +143,7 @@ static void add_delta(struct group *group, struct write *write, struct target ta
                       struct zone *after, const char *action)
 {
     if (write->changed == 0) {
-        write->result = zone_retain(target.zone);
+        set_result(write, target.edition, NULL);
         zone_release(after);
         return;
     }
@@ -129,7 +151,8 @@ static void add_delta(struct group *group, struct write *write, struct target ta
                             .action = action,
                             .changed = write->changed,
                             .payload = delta_write(target.zone, after)};
-    set_result(write, add_step(group, write, target, after, record));
+    const struct change *change = add_step(group, write, target, after, record);
+    set_result(write, change->edition, change);
 }
 
 static void add_state(struct group *group, struct write *write, struct target target,
@@ -144,7 +167,9 @@ static void add_state(struct group *group, struct write *write, struct target ta
                             .payload = bytes_retain(write->payload),
                             .files = zone->source};
     write->created = !target.zone;
-    set_result(write, add_step(group, write, target, g_steal_pointer(&write->zone), record));
+    const struct change *change =
+        add_step(group, write, target, g_steal_pointer(&write->zone), record);
+    set_result(write, change->edition, change);
 }
 
 static void add_edit(struct group *group, struct write *write, struct target target)
@@ -165,9 +190,14 @@ static void add_whole_zone(struct group *group, struct write *write, struct targ
         return;
     }
     /* Its biome may have changed since it was read. */
-    if (!zone_follow_biome(group->service, zone, &write->err) ||
-        (!zone->chunks && !zone_prepare(zone, &write->err)))
+    struct hash art = art_identity(zone->art);
+    if (!zone_follow_biome(group->service, zone, &write->err))
         return;
+    if (!hash_equal(art, art_identity(zone->art))) {
+        edition_release(g_steal_pointer(&write->edition));
+        if (!zone_prepare(zone, &write->err))
+            return;
+    }
 
     write->changed = zone_count_changes(target.zone, zone);
     if (write->kind == WRITE_ZONE)
@@ -212,8 +242,9 @@ static bool redraw(struct group *group, struct write *write, const struct zone *
         return fail_in(&write->err, "the new biome \"%s\" does not suit zone \"%s\"", biome->name,
                        zone->name);
     }
-    add_step(group, write, (struct target){zone->name, zone->revision, zone}, after,
-             (struct record){.form = RECORD_DELTA, .action = "biome"});
+    struct target target = find_target(group, zone->name);
+    add_step(group, write, target, after, (struct record){.form = RECORD_DELTA, .action = "biome"});
+    edition_release(target.edition);
     return true;
 }
 
@@ -272,8 +303,10 @@ void group_add(struct group *group, struct write *write)
 {
     if (!write_goes_alone(write)) {
         struct target target = find_target(group, write->name);
+        if (target.edition)
+            edition_ask(target.edition, write->listing);
         add_to_zone(group, write, target);
-        zone_release(target.zone);
+        edition_release(target.edition);
         return;
     }
     g_autoptr(GPtrArray) zones = zones_list(group->service->zones);

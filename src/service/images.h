@@ -6,36 +6,40 @@
 #include "render/picture.h"
 #include "service/parts.h"
 
-bool images_get_chunk(struct service *service, const struct zone *zone, struct chunk_pos chunk,
+bool images_get_chunk(struct service *service, const struct chunks *chunks,
+                      struct encoding encoding, struct chunk_pos chunk,
                       struct cache_waiter *waiter);
 
-/* `version` is picture_version(). */
+/* `version` is the encoding_version() of its picture_version(). */
 bool images_get_picture(struct service *service, const struct zone *zone,
-                        const struct picture *picture, struct hash version,
-                        struct cache_waiter *waiter);
+                        const struct picture *picture, struct encoding encoding,
+                        struct hash version, struct cache_waiter *waiter);
 
 /* One frame of the game: its chunks are baked as needed, and none of them evicts another. The
- * caller sets the first four fields. */
-struct frame {
-    const struct zone *zone;
+ * caller sets the first five fields. */
+struct view_bake {
+    const struct chunks *cut;
+    struct encoding encoding;
     const GArray *chunks;
-    void (*done)(struct frame *frame);
+    void (*done)(struct view_bake *frame);
     void *context;
     int baked;
     bool refused; /* the bake queue was full; `err` says so */
     struct error err;
 
     struct service *service;
-    struct frame_part *parts;
+    struct view_part *parts;
     atomic_int pending;
 };
 
-bool images_get_frame(struct service *service, struct frame *frame);
+bool images_bake_view(struct service *service, struct view_bake *frame);
 
-/* Makes the next request for each chunk bake it again, if it was baked before `revision`. */
-void images_mark_dirty(struct service *service, const char *zone, const GArray *chunks,
-                       int64_t revision);
-void images_forget_chunks(struct service *service, const char *zone, const GArray *chunks);
+/* Makes the next request for each chunk, in any encoding, bake it again, if it was baked before
+ * `revision`. */
+void images_mark_dirty(struct service *service, const char *zone, enum cut_kind cut,
+                       const GArray *chunks, int64_t revision);
+void images_forget_chunks(struct service *service, const char *zone, enum cut_kind cut,
+                          const GArray *chunks);
 /* Drops all of a zone's chunks and pictures. */
 void images_forget(struct service *service, const char *zone);
 

@@ -22,9 +22,9 @@ struct service {
     struct biomes *biomes;
     struct cache *cache;
     struct writer *writer;
-    struct pool *bakers;   /* chunks */
-    struct pool *painters; /* other pictures, which must not hold chunks up */
-    struct pool *janitor;  /* folds old history */
+    struct pool *bakers[ENCODING_KINDS]; /* chunks; a slow encoding holds up no other */
+    struct pool *painters;               /* other pictures, which must not hold chunks up */
+    struct pool *janitor;                /* folds old history */
     struct service_counters counters;
 };
 

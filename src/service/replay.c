@@ -5,7 +5,6 @@
 #include "formats/biome/biome_file.h"
 #include "formats/snapshot.h"
 #include "service/change.h"
-#include "world/chunks.h"
 
 static bool fail_in_record(const struct record *record, struct error *err)
 {
@@ -39,7 +38,7 @@ static struct zone *apply(struct service *service, const struct zone *before,
 
 struct replay {
     struct service *service;
-    bool serving; /* else nobody is looking, and chunks are indexed once at the end */
+    bool serving; /* else nobody is looking, and the chunks are hashed once at the end */
 };
 
 static bool replay_biome(struct service *service, const struct record *record, struct error *err)
@@ -63,20 +62,22 @@ static bool replay_zone(const struct replay *replay, const struct record *record
     if (record->revision <= zones_revision(service->zones, record->name))
         return true;
 
-    const struct zone *before = zones_acquire(service->zones, record->name);
-    struct zone *after =
-        record->form == RECORD_DELETED ? NULL : apply(service, before, record, err);
-    bool applied = after || record->form == RECORD_DELETED;
+    struct edition *before = zones_acquire_edition(service->zones, record->name);
+    struct zone *zone =
+        record->form == RECORD_DELETED ? NULL : apply(service, edition_zone(before), record, err);
+    bool applied = zone || record->form == RECORD_DELETED;
+    struct edition *after = zone ? edition_new(zone, service->options.chunk_size) : NULL;
+    zone_release(zone);
     if (applied && replay->serving) {
-        struct change *change = change_new(service, record->name, record->revision, before, after,
-                                           record->form == RECORD_DELTA);
+        struct change *change =
+            change_new(record->name, record->revision, before, after, record->form == RECORD_DELTA);
         change_publish(service, change);
         change_free(change);
     } else if (applied) {
         zones_publish(service->zones, record->name, record->revision, after, NULL);
-        zone_release(after);
+        edition_release(after);
     }
-    zone_release(before);
+    edition_release(before);
     return applied;
 }
 
@@ -96,8 +97,12 @@ bool replay_all(struct service *service, int64_t *sequence, struct error *err)
     if (!store_read_since(service->store, 0, replay_record, &replay, sequence, err))
         return fail_in(err, "%s", store_name(service->store));
     g_autoptr(GPtrArray) zones = zones_list(service->zones);
-    for (guint i = 0; i < zones->len; i++)
-        zone_index_chunks(zones->pdata[i], service->options.chunk_size);
+    for (guint i = 0; i < zones->len; i++) {
+        const struct zone *zone = zones->pdata[i];
+        struct edition *edition = zones_acquire_edition(service->zones, zone->name);
+        edition_default_chunks(edition);
+        edition_release(edition);
+    }
     return true;
 }
 

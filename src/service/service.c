@@ -1,20 +1,19 @@
 #include "service/service.h"
 
-#include "render/bake.h"
 #include "service/replay.h"
 #include "service/writer.h"
 #include "world/demo.h"
 
 enum { PICTURE_QUEUE = 256, CHORE_QUEUE = 64 };
 
-static void *new_baker(void)
+static void *new_encoder(void)
 {
-    return baker_new();
+    return encoder_new();
 }
 
-static void free_baker(void *baker)
+static void free_encoder(void *encoder)
 {
-    baker_free(baker);
+    encoder_free(encoder);
 }
 
 struct service *service_new(const struct service_options *options, struct store *store,
@@ -33,8 +32,11 @@ struct service *service_new(const struct service_options *options, struct store 
         service_free(service);
         return NULL;
     }
-    service->bakers = pool_new(&(struct pool_options){
-        "baker", options->workers, options->bake_queue, PRIORITY_PROMPT, new_baker, free_baker});
+    service->bakers[ENCODING_PNG] = pool_new(
+        &(struct pool_options){"baker", options->workers, options->bake_queue, PRIORITY_PROMPT,
+                               .scratch_new = new_encoder, .scratch_free = free_encoder});
+    service->bakers[ENCODING_WEBP] = pool_new(&(struct pool_options){
+        "webp-baker", options->workers, options->bake_queue, .niceness = PRIORITY_PATIENT});
     service->painters = pool_new(&(struct pool_options){"painter", options->workers, PICTURE_QUEUE,
                                                         .niceness = PRIORITY_SPARE});
     service->janitor =
@@ -50,11 +52,25 @@ void service_free(struct service *service)
     writer_stop(service->writer);
     pool_free(service->janitor);
     pool_free(service->painters);
-    pool_free(service->bakers);
+    for (int i = 0; i < ENCODING_KINDS; i++)
+        pool_free(service->bakers[i]);
     cache_free(service->cache);
     biomes_free(service->biomes);
     zones_free(service->zones);
     g_free(service);
+}
+
+struct encoding service_encoding(const struct service *service, enum encoding_kind kind)
+{
+    return (struct encoding){kind, service->options.webp_quality};
+}
+
+size_t service_queued_bakes(struct service *service)
+{
+    size_t count = 0;
+    for (int i = 0; i < ENCODING_KINDS; i++)
+        count += pool_queued(service->bakers[i]);
+    return count;
 }
 
 bool service_create_demo(struct service *service, struct error *err)

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 
+#include "formats/encoding.h"
 #include "store/store.h"
 
 struct service_options {
@@ -14,6 +15,7 @@ struct service_options {
     size_t cache_slots; /* 0 for no limit */
     size_t zone_memory; /* for all zones and stored biomes */
     int64_t history;    /* revisions kept of each zone; at least 1 */
+    int webp_quality;
 };
 
 /* Loads everything in `store`, which must outlive it. Retains `biomes`, from biomes_load(). */
@@ -24,6 +26,8 @@ void service_free(struct service *service);
 
 /* These are for any thread, and return when done. */
 
+struct encoding service_encoding(const struct service *service, enum encoding_kind kind);
+size_t service_queued_bakes(struct service *service);
 /* Creates the zone "demo" unless it exists. */
 bool service_create_demo(struct service *service, struct error *err);
 void service_set_cache_limits(struct service *service, size_t bytes, size_t slots);

@@ -2,7 +2,6 @@
 
 #include "formats/snapshot.h"
 #include "service/chunk_list.h"
-#include "world/chunks.h"
 
 struct write *write_new(enum write_kind kind, const char *name, const char *author)
 {
@@ -26,14 +25,16 @@ void write_free(struct write *write)
     biome_release(write->biome);
     if (write->configured)
         g_ptr_array_unref(write->configured);
-    zone_release(write->result);
+    edition_release(write->edition);
+    edition_release(write->result);
     g_array_unref(write->dirty);
     g_free(write);
 }
 
 void write_set_zone(struct write *write, const struct service *service, struct zone *zone)
 {
-    zone_index_chunks(zone, service->options.chunk_size);
+    write->edition = edition_new(zone, service->options.chunk_size);
+    edition_default_chunks(write->edition);
     write->zone = zone;
     write->payload = snapshot_write(zone);
 }

@@ -20,7 +20,9 @@ struct write {
     char *author;
     struct edit_batch batch;
     struct zone *zone;
-    struct bytes *payload; /* of `zone` */
+    struct edition *edition; /* of `zone` */
+    struct bytes *payload;   /* likewise */
+    struct listing listing;  /* of `dirty`; diamonds give way to squares where there are none */
     bool only_create;
     struct biome *biome;
     GPtrArray *configured;
@@ -29,8 +31,8 @@ struct write {
     void (*done)(struct write *write);
     void *context;
 
-    struct error err;          /* ERROR_NONE on success */
-    const struct zone *result; /* the zone afterwards */
+    struct error err;       /* ERROR_NONE on success */
+    struct edition *result; /* the zone afterwards */
     GArray *dirty;
     int64_t changed;
     bool created;

@@ -11,9 +11,9 @@ enum {
 
 struct slot {
     int64_t revision;
-    const struct zone *zone; /* NULL once deleted */
+    struct edition *edition; /* NULL once deleted */
     size_t charge;
-    GQueue events; /* of struct bytes: unbroken edits up to `revision`, newest first */
+    GQueue events; /* of struct edit_event: unbroken edits up to `revision`, newest first */
     size_t event_bytes;
 };
 
@@ -26,13 +26,30 @@ struct zones {
     void *context;
 };
 
+static size_t event_size(const struct edit_event *event)
+{
+    size_t size = 0;
+    for (int cut = 0; cut < CUT_KINDS; cut++)
+        for (int encoding = 0; encoding < ENCODING_KINDS; encoding++)
+            size += event->data[cut][encoding] ? event->data[cut][encoding]->size : 0;
+    return size;
+}
+
+static void free_event(struct edit_event *event)
+{
+    for (int cut = 0; cut < CUT_KINDS; cut++)
+        for (int encoding = 0; encoding < ENCODING_KINDS; encoding++)
+            bytes_release(event->data[cut][encoding]);
+    g_free(event);
+}
+
 static void trim_events(struct slot *slot, guint keep)
 {
     while (slot->events.length > keep ||
            (slot->events.length > 1 && slot->event_bytes > MAX_EVENT_BYTES)) {
-        struct bytes *oldest = g_queue_pop_tail(&slot->events);
-        slot->event_bytes -= oldest->size;
-        bytes_release(oldest);
+        struct edit_event *oldest = g_queue_pop_tail(&slot->events);
+        slot->event_bytes -= event_size(oldest);
+        free_event(oldest);
     }
 }
 
@@ -40,7 +57,7 @@ static void free_slot(void *data)
 {
     struct slot *slot = data;
     trim_events(slot, 0);
-    zone_release(slot->zone);
+    edition_release(slot->edition);
     g_free(slot);
 }
 
@@ -61,12 +78,20 @@ void zones_free(struct zones *zones)
     g_free(zones);
 }
 
-const struct zone *zones_acquire(struct zones *zones, const char *name)
+struct edition *zones_acquire_edition(struct zones *zones, const char *name)
 {
     pthread_mutex_lock(&zones->lock);
     const struct slot *slot = g_hash_table_lookup(zones->slots, name);
-    const struct zone *zone = slot ? zone_retain(slot->zone) : NULL;
+    struct edition *edition = slot ? edition_retain(slot->edition) : NULL;
     pthread_mutex_unlock(&zones->lock);
+    return edition;
+}
+
+const struct zone *zones_acquire(struct zones *zones, const char *name)
+{
+    struct edition *edition = zones_acquire_edition(zones, name);
+    const struct zone *zone = zone_retain(edition_zone(edition));
+    edition_release(edition);
     return zone;
 }
 
@@ -89,8 +114,8 @@ GPtrArray *zones_list(struct zones *zones)
     g_hash_table_iter_init(&at, zones->slots);
     while (g_hash_table_iter_next(&at, NULL, &value)) {
         const struct slot *slot = value;
-        if (slot->zone)
-            g_ptr_array_add(list, (void *)zone_retain(slot->zone));
+        if (slot->edition)
+            g_ptr_array_add(list, (void *)zone_retain(edition_zone(slot->edition)));
     }
     pthread_mutex_unlock(&zones->lock);
     g_ptr_array_sort(list, by_name);
@@ -116,11 +141,12 @@ size_t zones_charge(const struct zone *zone)
     return zone ? ZONE_OVERHEAD + zone_bytes(zone) : 0;
 }
 
-static void replace_zone(struct zones *zones, struct slot *slot, const struct zone *zone)
+static void replace_zone(struct zones *zones, struct slot *slot, struct edition *edition)
 {
-    if (slot->zone) {
+    const struct zone *zone = edition_zone(edition);
+    if (slot->edition) {
         zones->totals.count--;
-        zones->totals.grid_bytes -= zone_grid_bytes(slot->zone);
+        zones->totals.grid_bytes -= zone_grid_bytes(edition_zone(slot->edition));
     }
     if (zone) {
         zones->totals.count++;
@@ -129,11 +155,11 @@ static void replace_zone(struct zones *zones, struct slot *slot, const struct zo
     zones->totals.bytes -= slot->charge;
     slot->charge = zones_charge(zone);
     zones->totals.bytes += slot->charge;
-    slot->zone = zone_retain(zone);
+    slot->edition = edition_retain(edition);
 }
 
-void zones_publish(struct zones *zones, const char *name, int64_t revision, const struct zone *zone,
-                   struct bytes *event)
+void zones_publish(struct zones *zones, const char *name, int64_t revision, struct edition *edition,
+                   struct edit_event *event)
 {
     pthread_mutex_lock(&zones->lock);
     struct slot *slot = g_hash_table_lookup(zones->slots, name);
@@ -141,16 +167,16 @@ void zones_publish(struct zones *zones, const char *name, int64_t revision, cons
         slot = g_new0(struct slot, 1);
         g_hash_table_insert(zones->slots, g_strdup(name), slot);
     }
-    const struct zone *old = slot->zone;
-    replace_zone(zones, slot, zone);
+    struct edition *old = slot->edition;
+    replace_zone(zones, slot, edition);
     slot->revision = revision;
     if (event) {
-        g_queue_push_head(&slot->events, bytes_retain(event));
-        slot->event_bytes += event->size;
+        g_queue_push_head(&slot->events, event);
+        slot->event_bytes += event_size(event);
     }
     trim_events(slot, event ? MAX_EVENTS : 0);
     pthread_mutex_unlock(&zones->lock);
-    zone_release(old);
+    edition_release(old);
 
     pthread_mutex_lock(&zones->watch_lock);
     if (zones->changed)
@@ -166,19 +192,23 @@ void zones_watch(struct zones *zones, void (*changed)(void *context), void *cont
     pthread_mutex_unlock(&zones->watch_lock);
 }
 
-struct event zones_next_event(struct zones *zones, const char *name, int64_t revision)
+struct event zones_next_event(struct zones *zones, const char *name, int64_t revision,
+                              struct listing listing)
 {
     pthread_mutex_lock(&zones->lock);
     struct slot *slot = g_hash_table_lookup(zones->slots, name);
     struct event event = {EVENT_RESET, slot ? slot->revision : 0, NULL};
     int64_t behind = event.revision - revision;
-    if (!slot || !slot->zone)
+    const struct edit_event *next = slot && behind > 0 && behind <= slot->events.length
+                                        ? g_queue_peek_nth(&slot->events, (guint)behind - 1)
+                                        : NULL;
+    struct bytes *data = next ? next->data[listing.cut][listing.encoding.kind] : NULL;
+    if (!slot || !slot->edition)
         event.kind = EVENT_DELETE;
     else if (behind == 0)
         event.kind = EVENT_NONE;
-    else if (behind > 0 && behind <= slot->events.length)
-        event = (struct event){EVENT_EDIT, revision + 1,
-                               bytes_retain(g_queue_peek_nth(&slot->events, (guint)behind - 1))};
+    else if (data)
+        event = (struct event){EVENT_EDIT, revision + 1, bytes_retain(data)};
     pthread_mutex_unlock(&zones->lock);
     return event;
 }

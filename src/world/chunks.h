@@ -1,35 +1,39 @@
-/* A zone's chunks: which exist, and the version of each. A version is the hash of the sprites that
- * reach into the chunk, in drawing order, so equal versions mean equal pixels. */
+/* One cut of one snapshot: which chunks exist, and the version of each. A version is the hash of
+ * the sprites that reach into the chunk, in drawing order, so equal versions mean equal pixels.
+ * Immutable; any thread. */
 #ifndef ISOBAKE_WORLD_CHUNKS_H
 #define ISOBAKE_WORLD_CHUNKS_H
 
 #include <glib.h>
 
+#include "world/blocks.h"
+#include "world/cut.h"
 #include "world/zone.h"
 
-/* Hashes every chunk. `chunk_size` is 16 or 8. The functions below need this done. */
-void zone_index_chunks(struct zone *zone, int chunk_size);
+struct chunks {
+    const struct zone *zone; /* retained */
+    struct cut cut;
+    struct chunk_range range; /* those that can be asked for: all that the zone could ever reach */
+    struct hash empty;        /* the version of a chunk that nothing reaches */
+    struct blocks versions;   /* zero stands for `empty` */
+};
 
-/* Gives `after`, a copy of `before` with other cells, its index by hashing only what the difference
+/* Hashes every chunk. The cut suits the zone. */
+struct chunks *chunks_new(const struct zone *zone, struct cut cut);
+/* Of `zone`, a copy of the zone before with other cells, by hashing only what the difference
  * reaches. Appends the dirty chunks (struct chunk_pos) to `dirty`, row by row. */
-void zone_reindex_chunks(struct zone *after, const struct zone *before, GArray *dirty);
+struct chunks *chunks_after_edit(const struct chunks *before, const struct zone *zone,
+                                 GArray *dirty);
+/* Accepts NULL. */
+void chunks_free(struct chunks *chunks);
 
-/* Appends the chunks of `after` that look different in `before`, which may be any zone. */
-void zone_compare_chunks(const struct zone *after, const struct zone *before, GArray *dirty);
-
-int zone_chunk_size(const struct zone *zone);
-/* The chunks that can be asked for: the zone's own and the aprons around them. */
-struct chunk_range zone_chunk_range(const struct zone *zone);
 /* Outside the range, the empty version. */
-struct hash zone_chunk_version(const struct zone *zone, struct chunk_pos chunk);
-/* The version of a chunk that nothing reaches. */
-struct hash zone_empty_version(const struct zone *zone);
-/* True of the zone's own chunks, and of an apron that a sprite reaches. */
-bool zone_lists_chunk(const struct zone *zone, struct chunk_pos chunk);
-/* Appends all listed chunks, row by row. */
-void zone_list_chunks(const struct zone *zone, GArray *chunks);
-
-/* For zone.c. Accepts NULL. */
-void chunk_index_free(struct chunk_index *index);
+struct hash chunks_version(const struct chunks *chunks, struct chunk_pos chunk);
+/* True of a chunk that a sprite reaches, and of a diamond that has tiles of the zone's. */
+bool chunks_lists(const struct chunks *chunks, struct chunk_pos chunk);
+/* Appends all such chunks, row by row. */
+void chunks_list(const struct chunks *chunks, GArray *listed);
+/* Appends those of `after` that look different in `before`, which is any zone in the same cut. */
+void chunks_compare(const struct chunks *after, const struct chunks *before, GArray *dirty);
 
 #endif

@@ -11,30 +11,6 @@ enum {
     FAR = 1 << 28, /* beyond any scene, yet safe to add to */
 };
 
-struct chunk_pos chunk_of_tile(struct tile_pos tile, int chunk_size)
-{
-    return (struct chunk_pos){floor_div(tile.x, chunk_size), floor_div(tile.y, chunk_size)};
-}
-
-struct scene_rect chunk_rect(struct chunk_pos chunk, int chunk_size)
-{
-    return bounds_rect(chunk_bounds(chunk, chunk_size));
-}
-
-struct bounds chunk_bounds(struct chunk_pos chunk, int chunk_size)
-{
-    return bounds_of_tiles(
-        (struct tile_rect){chunk.cx * chunk_size, chunk.cy * chunk_size, chunk_size, chunk_size});
-}
-
-struct chunk_range chunks_under(struct bounds bounds, int chunk_size)
-{
-    int span = TILE_SPAN * chunk_size;
-    return (struct chunk_range){
-        {floor_div(bounds.u.min - TILE_U_MIN, span), floor_div(bounds.v.min - TILE_V_MIN, span)},
-        {floor_div(bounds.u.max - TILE_U_MIN, span), floor_div(bounds.v.max - TILE_V_MIN, span)}};
-}
-
 struct bounds bounds_empty(void)
 {
     struct span none = {FAR, -FAR};

@@ -1,7 +1,7 @@
-/* Tiles, scene pixels and chunks, and how they map to each other.
+/* Tiles and scene pixels, and sets of them.
  *
- * Tile (x, y) is a 64x32 diamond centred on scene pixel ((x - y) * 32, (x + y) * 16). Along the
- * slanted axes u = x + 2y and v = 2y - x, diamonds are plain boxes: a tile spans 64 of each. */
+ * The game's own tile is a diamond twice as wide as high. Along the slanted axes u = x + 2y and
+ * v = 2y - x, such diamonds are plain boxes: a tile spans 64 of each. */
 #ifndef ISOBAKE_WORLD_GEOMETRY_H
 #define ISOBAKE_WORLD_GEOMETRY_H
 
@@ -15,15 +15,6 @@ struct tile_pos {
 
 struct tile_rect {
     int x, y, width, height;
-};
-
-struct chunk_pos {
-    int cx, cy;
-};
-
-/* Inclusive. */
-struct chunk_range {
-    struct chunk_pos first, last;
 };
 
 struct scene_pos {
@@ -61,23 +52,9 @@ static inline int ceil_div(int value, int divisor)
     return -floor_div(-value, divisor);
 }
 
-struct chunk_pos chunk_of_tile(struct tile_pos tile, int chunk_size);
-/* Where the chunk's image lies in the scene. */
-struct scene_rect chunk_rect(struct chunk_pos chunk, int chunk_size);
-/* The pixels that the chunk owns. */
-struct bounds chunk_bounds(struct chunk_pos chunk, int chunk_size);
-/* The chunks whose diamonds the slanted box of `bounds` meets. */
-struct chunk_range chunks_under(struct bounds bounds, int chunk_size);
-
-static inline bool chunk_range_has(struct chunk_range range, struct chunk_pos chunk)
-{
-    return chunk.cx >= range.first.cx && chunk.cx <= range.last.cx && chunk.cy >= range.first.cy &&
-           chunk.cy <= range.last.cy;
-}
-
 struct bounds bounds_empty(void);
 struct bounds bounds_of_rect(struct scene_rect rect);
-/* The flat ground of those tiles. */
+/* The flat ground of those of the game's own tiles. */
 struct bounds bounds_of_tiles(struct tile_rect tiles);
 struct bounds bounds_of_diamond(struct span u, struct span v);
 struct scene_rect bounds_rect(struct bounds bounds);

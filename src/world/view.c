@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "world/chunks.h"
-
 /* JavaScript's Math.round, which the game uses: halves go up, also below zero. */
 static int round_half_up(double value)
 {
@@ -28,20 +26,25 @@ static bool shares_a_pixel(struct bounds diamond, struct bounds rect)
     return MAX(first, MAX(diamond.y.min, rect.y.min)) <= MIN(last, MIN(diamond.y.max, rect.y.max));
 }
 
-void view_chunks(const struct zone *zone, struct scene_rect viewport, GArray *chunks)
+/* A diamond on the zone's edge is mostly outside it, and counts only where the zone can draw. */
+static bool diamond_shows(struct bounds diamond, struct bounds extent, struct bounds rect)
 {
-    int chunk_size = zone_chunk_size(zone);
-    struct bounds seen = bounds_of_rect(viewport);
-    struct bounds extent = zone_extent(zone);
-    extent = bounds_of_diamond(extent.u, extent.v);
-    struct chunk_range near = chunks_under(seen, chunk_size);
+    struct bounds piece = bounds_intersection(diamond, bounds_of_diamond(extent.u, extent.v));
+    return shares_a_pixel(bounds_of_diamond(piece.u, piece.v), rect);
+}
+
+void view_chunks(const struct chunks *chunks, struct scene_rect viewport, GArray *seen)
+{
+    struct bounds rect = bounds_of_rect(viewport);
+    struct bounds extent = zone_extent(chunks->zone);
+    struct chunk_range near = chunks_under(chunks->cut, rect);
     for (int cy = near.first.cy; cy <= near.last.cy; cy++) {
         for (int cx = near.first.cx; cx <= near.last.cx; cx++) {
             struct chunk_pos chunk = {cx, cy};
-            struct bounds piece = bounds_intersection(chunk_bounds(chunk, chunk_size), extent);
-            if (shares_a_pixel(bounds_of_diamond(piece.u, piece.v), seen) &&
-                zone_lists_chunk(zone, chunk))
-                g_array_append_val(chunks, chunk);
+            if (chunks_lists(chunks, chunk) &&
+                (chunks->cut.kind == CUT_SQUARES ||
+                 diamond_shows(chunk_bounds(chunks->cut, chunk), extent, rect)))
+                g_array_append_val(seen, chunk);
         }
     }
 }

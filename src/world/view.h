@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "world/zone.h"
+#include "world/chunks.h"
 
 struct camera {
     double x, y;       /* the tile position at the viewport's centre */
@@ -16,6 +16,6 @@ struct camera {
 struct scene_rect camera_rect(const struct projection *projection, struct camera camera);
 
 /* Appends the listed chunks (struct chunk_pos) that can have a pixel in `viewport`, row by row. */
-void view_chunks(const struct zone *zone, struct scene_rect viewport, GArray *chunks);
+void view_chunks(const struct chunks *chunks, struct scene_rect viewport, GArray *seen);
 
 #endif

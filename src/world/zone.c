@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "world/chunks.h"
-
 bool name_check(const char *what, const char *name, struct error *err)
 {
     size_t length = strlen(name);
@@ -90,7 +88,6 @@ void zone_release(const struct zone *zone)
         props_release(zone->layers[i].props);
     }
     g_free(zone->layers);
-    chunk_index_free(zone->chunks);
     bundle_release(zone->source);
     art_release(zone->art);
     g_free((void *)zone);

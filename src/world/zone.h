@@ -32,8 +32,7 @@ struct zone {
     struct bundle *source;    /* NULL unless imported; the map is its first file */
     struct tile_pos origin;   /* where the source has this zone's tile (0, 0) */
     int layer_count;
-    struct layer *layers;       /* bottom first */
-    struct chunk_index *chunks; /* NULL until zone_index_chunks() */
+    struct layer *layers; /* bottom first */
 };
 
 /* Checks the name of a zone or a biome; `what` says which. */
@@ -44,7 +43,7 @@ struct zone *zone_new(int64_t width, int64_t height, struct art *art, struct err
 /* One void layer, "ground". */
 struct zone *zone_new_in_biome(int64_t width, int64_t height, const struct biome *biome,
                                struct error *err);
-/* A copy to change. It shares the cells until they are written, and has no chunk index. */
+/* A copy to change. It shares the cells until they are written. */
 struct zone *zone_copy(const struct zone *zone);
 /* Both accept NULL. */
 const struct zone *zone_retain(const struct zone *zone);

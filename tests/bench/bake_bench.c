@@ -10,9 +10,10 @@
 
 #include "cli/gather.h"
 #include "formats/biome/biome_file.h"
+#include "formats/encoding.h"
 #include "formats/json.h"
 #include "formats/tiled/tiled.h"
-#include "render/bake.h"
+#include "render/drawing.h"
 #include "world/chunks.h"
 #include "world/demo.h"
 
@@ -61,10 +62,15 @@ static void keep_best(struct cost *best, double started, size_t bytes)
         *best = (struct cost){ms, bytes};
 }
 
-static struct bytes *time_bake(struct baker *baker, const struct zone *zone, struct sample *sample)
+static struct bytes *time_bake(struct encoder *encoder, const struct zone *zone,
+                               struct sample *sample)
 {
     double started = thread_ms();
-    struct bytes *png = bake_chunk(baker, zone, sample->chunk);
+    struct error err;
+    struct drawing drawing =
+        drawing_of_chunk(zone, (struct cut){CUT_DIAMONDS, CHUNK_SIZE}, sample->chunk);
+    struct bytes *png =
+        raster_encode(&drawing.raster, (struct encoding_job){.encoder = encoder}, &err);
     keep_best(&sample->bake, started, png->size);
     return png;
 }
@@ -90,16 +96,16 @@ static void time_libpng(const struct bytes *png, struct sample *sample)
  * twice in a row, which would let the processor learn its branches. */
 static void measure(const struct zone *zone, struct sample *samples, int count)
 {
-    struct baker *baker = baker_new();
+    struct encoder *encoder = encoder_new();
     for (int pass = 0; pass < ROUNDS * BAKES_A_ROUND; pass++) {
         for (int i = 0; i < count; i++) {
-            struct bytes *png = time_bake(baker, zone, &samples[i]);
+            struct bytes *png = time_bake(encoder, zone, &samples[i]);
             if ((pass + i) % BAKES_A_ROUND == 0)
                 time_libpng(png, &samples[i]);
             bytes_release(png);
         }
     }
-    baker_free(baker);
+    encoder_free(encoder);
 }
 
 static struct cost sum(struct cost a, struct cost b)
@@ -116,7 +122,6 @@ int main(int argc, char **argv)
         fprintf(stderr, "bake_bench: %s\n", err.message);
         return EXIT_FAILURE;
     }
-    zone_index_chunks(zone, CHUNK_SIZE);
 
     /* Aprons are left out: they are nearly empty, and would flatter the bake. */
     int columns = ceil_div(zone->width, CHUNK_SIZE);

@@ -5,12 +5,12 @@
 
 #include "formats/biome/biome_file.h"
 #include "formats/edits.h"
+#include "formats/encoding.h"
 #include "formats/json.h"
-#include "formats/png/png_image.h"
 #include "formats/tiled/export.h"
 #include "formats/tiled/tiled.h"
 #include "formats/zone_file.h"
-#include "render/bake.h"
+#include "render/drawing.h"
 #include "world/chunks.h"
 
 /* Larger zones are read, but drawing and exporting them would only slow the search. */
@@ -25,7 +25,7 @@ static struct {
     struct bytes *images[2];
     struct biome *biome;
     struct zone *zone; /* for edits */
-    struct baker *baker;
+    struct encoder *encoder;
 } fixed;
 
 static struct bytes *make_png(int width, int height)
@@ -35,7 +35,7 @@ static struct bytes *make_png(int width, int height)
         uint8_t alpha = (uint8_t[]){255, 255, 90, 0}[i / 5 % 4];
         image->pixels[i] = (struct pixel){alpha, channel_product(i % 256, alpha), 0, alpha};
     }
-    return png_encode(image);
+    return image_encode(image, (struct encoding){0});
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
@@ -49,7 +49,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     fixed.images[1] = make_png(7, 11);
     fixed.biome = biome_retain(biomes->pdata[0]);
     fixed.zone = zone_new_in_biome(20, 18, fixed.biome, &err);
-    fixed.baker = baker_new();
+    fixed.encoder = encoder_new();
     return 0;
 }
 
@@ -102,8 +102,12 @@ static void use_zone(struct zone *zone)
     struct scene_rect extent = bounds_rect(zone_extent(zone));
     if (zone_grid_bytes(zone) > SMALL_ZONE_BYTES || MAX(extent.width, extent.height) > SMALL_EXTENT)
         return;
-    zone_index_chunks(zone, 8);
-    bytes_release(bake_chunk(fixed.baker, zone, (struct chunk_pos){0, 0}));
+    struct cut cut = {default_cut(&zone->projection), 8};
+    chunks_free(chunks_new(zone, cut));
+    struct drawing drawing = drawing_of_chunk(zone, cut, (struct chunk_pos){0, 0});
+    struct error err;
+    bytes_release(
+        raster_encode(&drawing.raster, (struct encoding_job){.encoder = fixed.encoder}, &err));
     if (!zone->source)
         return;
 

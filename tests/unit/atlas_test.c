@@ -85,7 +85,7 @@ static const struct atlas_sprite *sprite_of(const struct atlas *atlas, int look,
 START_TEST(walls_rise_and_floors_do_not)
 {
     struct error err;
-    struct zone *zone = filled_scene(2, 2, TILE_FLOOR, 16);
+    struct zone *zone = filled_scene(2, 2, TILE_FLOOR);
     struct atlas *atlas = atlas_of_zone(zone, &err);
     ck_assert_int_eq(sprite_of(atlas, 0, TILE_FLOOR)->rise, 0);
     ck_assert_int_eq(sprite_of(atlas, 0, TILE_WATER)->rise, 0);
@@ -98,7 +98,7 @@ END_TEST
 START_TEST(margin_repeats_the_edge)
 {
     struct error err;
-    struct zone *zone = filled_scene(2, 2, TILE_FLOOR, 16);
+    struct zone *zone = filled_scene(2, 2, TILE_FLOOR);
     struct atlas *atlas = atlas_of_tiles(zone, (uint32_t[]){TILE_WALL, 999}, 2, EVERY_LOOK, &err);
     ck_assert_int_eq(atlas->sprites->len, 1);
     const struct atlas_sprite *wall = sprite_of(atlas, 0, TILE_WALL);

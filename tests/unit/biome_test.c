@@ -3,8 +3,8 @@
 
 #include "formats/biome/biome_file.h"
 #include "formats/biome/shapes.h"
+#include "formats/encoding.h"
 #include "formats/json.h"
-#include "formats/png/png_image.h"
 #include "runner.h"
 #include "shape_checks.h"
 
@@ -37,7 +37,7 @@ static struct bytes *sheet(int width, int height)
     g_autofree struct image *image = image_new(width, height);
     for (int i = 0; i < width * height; i++)
         image->pixels[i] = (struct pixel){i % width, i / width, 0, 255};
-    return png_encode(image);
+    return image_encode(image, (struct encoding){0});
 }
 
 /* `text` has ' for ". */
@@ -134,7 +134,7 @@ START_TEST(translucent_sprite_is_blended_over_its_ground)
     g_autofree struct image *veil = image_new(2, 40);
     for (int i = 0; i < 80; i++)
         veil->pixels[i] = (struct pixel){51, 0, 0, 51};
-    add_file("veil.png", png_encode(veil));
+    add_file("veil.png", image_encode(veil, (struct encoding){0}));
     read_tiles("{'code': 1, 'name': 'soil', 'colours': {'main': '#006400'}},"
                "{'code': 2, 'name': 'mist', 'sprite': 'veil.png', 'ground': 'soil'}");
     assert_pixel(2, 0, 0, (struct pixel){51, 80, 0, 255});

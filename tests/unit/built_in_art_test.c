@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "formats/biome/biome_file.h"
-#include "render/bake.h"
+#include "random_scene.h"
 #include "runner.h"
 #include "shape_checks.h"
 #include "world/chunks.h"
@@ -86,19 +86,18 @@ END_TEST
 START_TEST(all_chunks_of_the_demo_zone_take_under_3_mb)
 {
     struct zone *zone = demo_zone(biomes->pdata[_i], DEMO_SEED, &err);
-    zone_index_chunks(zone, 16);
+    struct chunks *all = chunks_new(zone, test_cuts[0]);
     g_autoptr(GArray) chunks = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
-    zone_list_chunks(zone, chunks);
-    struct baker *baker = baker_new();
+    chunks_list(all, chunks);
     size_t size = 0;
     for (guint i = 0; i < chunks->len; i++) {
-        struct bytes *png = bake_chunk(baker, zone, g_array_index(chunks, struct chunk_pos, i));
+        struct bytes *png = baked(zone, all->cut, g_array_index(chunks, struct chunk_pos, i));
         size += png->size;
         bytes_release(png);
     }
     ck_assert_uint_ge(chunks->len, 48);
     ck_assert_uint_lt(size, 3000000);
-    baker_free(baker);
+    chunks_free(all);
     zone_release(zone);
 }
 END_TEST

@@ -3,7 +3,7 @@
 #include "runner.h"
 #include "world/chunks.h"
 
-static struct zone *zone;
+static struct chunks *chunks;
 static GArray *found;
 
 static void set_up(void)
@@ -13,8 +13,25 @@ static void set_up(void)
 
 static void tear_down(void)
 {
-    zone_release(zone);
+    chunks_free(g_steal_pointer(&chunks));
     g_array_unref(found);
+}
+
+/* Takes over the zone. */
+static struct chunks *cut_up(struct zone *zone, int cut)
+{
+    struct chunks *made = chunks_new(zone, test_cuts[cut]);
+    zone_release(zone);
+    return made;
+}
+
+/* Takes over the edited zone. */
+static void follow(struct zone *edited)
+{
+    struct chunks *after = chunks_after_edit(chunks, edited, found);
+    zone_release(edited);
+    chunks_free(chunks);
+    chunks = after;
 }
 
 /* Empties `found`. */
@@ -33,21 +50,19 @@ static const char *found_text(void)
 
 static const char *dirtied_by(int layer, int x, int y, uint32_t cell)
 {
-    struct zone *edited = scene_with_cell(zone, layer, (struct tile_pos){x, y}, cell, found);
-    zone_release(zone);
-    zone = edited;
+    follow(scene_with_cell(chunks->zone, layer, (struct tile_pos){x, y}, cell));
     return found_text();
 }
 
 static const char *listed(void)
 {
-    zone_list_chunks(zone, found);
+    chunks_list(chunks, found);
     return found_text();
 }
 
 static struct hash version_at(int cx, int cy)
 {
-    return zone_chunk_version(zone, (struct chunk_pos){cx, cy});
+    return chunks_version(chunks, (struct chunk_pos){cx, cy});
 }
 
 static const struct {
@@ -65,57 +80,59 @@ static const struct {
 
 START_TEST(wall_dirties_what_it_reaches_as_it_comes_and_as_it_goes)
 {
-    zone = filled_scene(40, 40, TILE_FLOOR, 16);
-    const struct zone *before = zone_retain(zone);
+    chunks = cut_up(filled_scene(40, 40, TILE_FLOOR), 0);
+    struct chunks *before = chunks_new(chunks->zone, chunks->cut);
     ck_assert_str_eq(dirtied_by(0, walls[_i].x, walls[_i].y, TILE_WALL), walls[_i].dirty);
-    zone_compare_chunks(zone, before, found);
+    chunks_compare(chunks, before, found);
     ck_assert_str_eq(found_text(), walls[_i].dirty);
 
     ck_assert_str_eq(dirtied_by(0, walls[_i].x, walls[_i].y, TILE_WALL), "");
     ck_assert_str_eq(dirtied_by(0, walls[_i].x, walls[_i].y, TILE_FLOOR), walls[_i].dirty);
-    zone_compare_chunks(zone, before, found);
+    chunks_compare(chunks, before, found);
     ck_assert_str_eq(found_text(), "");
-    zone_release(before);
+    chunks_free(before);
 }
 END_TEST
 
 START_TEST(apron_is_listed_only_while_a_sprite_reaches_it)
 {
-    zone = filled_scene(17, 3, 0, 16);
+    chunks = cut_up(filled_scene(17, 3, 0), 0);
     ck_assert_str_eq(listed(), "(0 0)(1 0)");
     dirtied_by(0, 5, 0, TILE_WALL);
     ck_assert_str_eq(listed(), "(0 -1)(0 0)(1 0)");
     dirtied_by(0, 5, 0, 0);
     ck_assert_str_eq(listed(), "(0 0)(1 0)");
 
-    struct chunk_range range = zone_chunk_range(zone);
+    struct chunk_range range = chunks->range;
     ck_assert(range.first.cx == -1 && range.first.cy == -1);
     ck_assert(range.last.cx == 2 && range.last.cy == 1);
-    ck_assert(hash_equal(version_at(0, 0), zone_empty_version(zone)));
-    ck_assert(hash_equal(version_at(-5, 900), zone_empty_version(zone)));
+    ck_assert(hash_equal(version_at(0, 0), chunks->empty));
+    ck_assert(hash_equal(version_at(-5, 900), chunks->empty));
 }
 END_TEST
 
 START_TEST(version_follows_the_pixels_and_not_the_place_or_the_zone)
 {
-    zone = filled_scene(40, 20, TILE_WATER, 16);
-    struct zone *other = filled_scene(16, 16, TILE_WATER, 16);
-    struct hash whole = zone_chunk_version(other, (struct chunk_pos){0, 0});
+    chunks = cut_up(filled_scene(40, 20, TILE_WATER), 0);
+    struct chunks *other = cut_up(filled_scene(16, 16, TILE_WATER), 0);
+    struct hash whole = chunks_version(other, (struct chunk_pos){0, 0});
     ck_assert(hash_equal(version_at(1, 0), whole));
     ck_assert(!hash_equal(version_at(2, 0), whole));
-    zone_release(other);
+    chunks_free(other);
 }
 END_TEST
 
 START_TEST(version_follows_the_chunk_size_and_each_layer_setting)
 {
-    zone = filled_scene(3, 3, TILE_FLOOR, 16);
+    chunks = cut_up(filled_scene(3, 3, TILE_FLOOR), 0);
     struct hash before = version_at(0, 0);
+    struct zone *zone = zone_copy(chunks->zone);
     struct layer *layer = &zone->layers[0];
     layer->visible = _i != 0;
     layer->offset.y = _i == 1;
     layer->tint.g -= _i == 2;
-    zone_index_chunks(zone, _i == 3 ? 8 : 16);
+    chunks_free(chunks);
+    chunks = cut_up(zone, _i == 3);
     ck_assert(!hash_equal(version_at(0, 0), before));
 }
 END_TEST
@@ -123,32 +140,42 @@ END_TEST
 START_TEST(edit_on_a_hidden_layer_keeps_every_version)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    zone = random_painted_scene(random, 20, 20, 16);
-    const struct zone *before = zone_retain(zone);
-    uint32_t other = grid_get(zone->layers[4].grid, (struct tile_pos){16, 16}) == 1 ? 2 : 1;
+    chunks = cut_up(random_painted_scene(random, 20, 20), 0);
+    struct chunks *before = chunks_new(chunks->zone, chunks->cut);
+    uint32_t other = grid_get(chunks->zone->layers[4].grid, (struct tile_pos){16, 16}) == 1 ? 2 : 1;
     ck_assert_str_eq(dirtied_by(4, 16, 16, other), "(1 1)");
-    zone_compare_chunks(zone, before, found);
+    chunks_compare(chunks, before, found);
     ck_assert_str_eq(found_text(), "");
-    zone_release(before);
+    chunks_free(before);
 }
 END_TEST
 
 START_TEST(versions_after_edits_are_those_of_a_fresh_start)
 {
-    int chunk_size = _i % 2 ? 8 : 16;
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
-    zone = (_i / 2 ? random_painted_scene : random_scene)(random, 35, 17, chunk_size);
+    chunks = cut_up((_i % 2 ? random_painted_scene : random_scene)(random, 35, 17), _i / 2);
     for (int round = 0; round < 12; round++) {
-        struct zone *edited = scene_with_random_edits(random, zone, 3, NULL);
-        zone_release(zone);
-        zone = edited;
-
-        struct zone *fresh = zone_copy(zone);
-        zone_index_chunks(fresh, chunk_size);
-        zone_compare_chunks(fresh, zone, found);
+        follow(scene_with_random_edits(random, chunks->zone, 3));
+        g_array_set_size(found, 0);
+        struct chunks *fresh = chunks_new(chunks->zone, chunks->cut);
+        chunks_compare(fresh, chunks, found);
         ck_assert_str_eq(found_text(), "");
-        zone_release(fresh);
+        chunks_free(fresh);
     }
+}
+END_TEST
+
+START_TEST(built_in_tile_dirties_one_to_four_squares)
+{
+    chunks = cut_up(filled_scene(40, 40, TILE_FLOOR), 2);
+    guint most = 0;
+    for (int i = 0; i < 40 * 40; i++) {
+        follow(scene_with_cell(chunks->zone, 0, (struct tile_pos){i % 40, i / 40}, TILE_BOSS_GATE));
+        ck_assert_uint_ge(found->len, 1);
+        most = MAX(most, found->len);
+        g_array_set_size(found, 0);
+    }
+    ck_assert_uint_eq(most, 4);
 }
 END_TEST
 
@@ -161,5 +188,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, version_follows_the_pixels_and_not_the_place_or_the_zone);
     tcase_add_loop_test(tests, version_follows_the_chunk_size_and_each_layer_setting, 0, 4);
     tcase_add_test(tests, edit_on_a_hidden_layer_keeps_every_version);
-    tcase_add_loop_test(tests, versions_after_edits_are_those_of_a_fresh_start, 0, 4);
+    tcase_add_loop_test(tests, versions_after_edits_are_those_of_a_fresh_start, 0, 2 * TEST_CUTS);
+    tcase_add_test(tests, built_in_tile_dirties_one_to_four_squares);
 }

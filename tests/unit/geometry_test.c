@@ -3,6 +3,12 @@
 #include <stdlib.h>
 
 #include "runner.h"
+#include "world/cut.h"
+
+static struct cut diamonds(int size)
+{
+    return (struct cut){CUT_DIAMONDS, size};
+}
 #include "shape_checks.h"
 #include "world/geometry.h"
 
@@ -25,16 +31,17 @@ START_TEST(division_rounds_the_same_way_below_zero)
         ck_assert_int_eq(floor_div(cases[i][0], 16), cases[i][1]);
         ck_assert_int_eq(ceil_div(cases[i][0], 16), cases[i][2]);
     }
-    struct chunk_pos chunk = chunk_of_tile((struct tile_pos){-1, 16}, 16);
+    struct projection classic = projection_classic();
+    struct chunk_pos chunk = chunk_of_tile(diamonds(16), &classic, (struct tile_pos){-1, 16});
     ck_assert(chunk.cx == -1 && chunk.cy == 1);
 }
 END_TEST
 
 START_TEST(chunk_image_has_its_first_tile_at_the_top)
 {
-    assert_rect(chunk_rect((struct chunk_pos){0, 0}, 16), -512, -16, 1024, 512);
-    assert_rect(chunk_rect((struct chunk_pos){2, 1}, 16), 0, 752, 1024, 512);
-    assert_rect(chunk_rect((struct chunk_pos){-1, 0}, 8), -512, -144, 512, 256);
+    assert_rect(chunk_rect(diamonds(16), (struct chunk_pos){0, 0}), -512, -16, 1024, 512);
+    assert_rect(chunk_rect(diamonds(16), (struct chunk_pos){2, 1}), 0, 752, 1024, 512);
+    assert_rect(chunk_rect(diamonds(8), (struct chunk_pos){-1, 0}), -512, -144, 512, 256);
 }
 END_TEST
 
@@ -48,18 +55,18 @@ START_TEST(chunk_owns_its_diamond_and_no_other_does)
 {
     int size = chunks[_i].size;
     struct chunk_pos at = chunks[_i].at;
-    struct scene_rect image = chunk_rect(at, size);
-    struct bounds bounds = chunk_bounds(at, size);
+    struct scene_rect image = chunk_rect(diamonds(size), at);
+    struct bounds bounds = chunk_bounds(diamonds(size), at);
     int owned = 0;
     for (int y = image.top - 1; y <= image.top + image.height; y++) {
         struct span row = bounds_row(bounds, y);
         for (int x = image.left - 1; x <= image.left + image.width; x++) {
             bool owns = in_diamond(image, x, y);
-            struct chunk_range under = chunks_under(pixel_bounds(x, y), size);
+            struct chunk_range under = chunks_under(diamonds(size), pixel_bounds(x, y));
             owned += owns;
             if (owns != (x >= row.min && x <= row.max) || owns != chunk_range_has(under, at) ||
                 under.first.cx != under.last.cx || under.first.cy != under.last.cy ||
-                !in_diamond(chunk_rect(under.first, size), x, y))
+                !in_diamond(chunk_rect(diamonds(size), under.first), x, y))
                 ck_abort_msg("pixel (%d, %d)", x, y);
         }
     }
@@ -70,7 +77,7 @@ END_TEST
 
 START_TEST(rectangle_meets_a_diamond_just_when_they_share_a_pixel)
 {
-    struct scene_rect tile = chunk_rect((struct chunk_pos){0, 0}, 1);
+    struct scene_rect tile = chunk_rect(diamonds(1), (struct chunk_pos){0, 0});
     struct bounds diamond = bounds_of_tiles((struct tile_rect){0, 0, 1, 1});
     for (int top = -24; top < 20; top++) {
         for (int left = -40; left < 36; left++) {

@@ -3,7 +3,6 @@
 
 #include "random_scene.h"
 #include "reference.h"
-#include "render/bake.h"
 #include "runner.h"
 #include "service/images.h"
 #include "world/chunks.h"
@@ -12,25 +11,24 @@
 enum { QUEUE_LIMIT = 20 };
 
 static struct service service;
-static struct zone *zone;
+static const struct zone *zone;
+static struct chunks *cut; /* of `zone` */
 static sem_t arrived, gate, answered;
 
-static void *new_baker(void)
+/* Takes over `next`, which may be NULL. */
+static void use_chunks(struct chunks *next)
 {
-    return baker_new();
+    chunks_free(cut);
+    cut = next;
+    zone = next ? next->zone : NULL;
 }
 
-static void free_baker(void *baker)
+static void use_scene(uint32_t cell, struct cut how)
 {
-    baker_free(baker);
-}
-
-static void use_zone(struct zone *next)
-{
-    next->revision = zone ? zone->revision + 1 : 1;
-    g_strlcpy(next->name, "cave", sizeof next->name);
-    zone_release(zone);
-    zone = next;
+    struct zone *scene = filled_scene(120, 90, cell);
+    g_strlcpy(scene->name, "cave", sizeof scene->name);
+    use_chunks(chunks_new(scene, how));
+    zone_release(scene);
 }
 
 static void set_up(void)
@@ -38,21 +36,22 @@ static void set_up(void)
     service = (struct service){
         .options.workers = 1,
         .cache = cache_new(16 * MIB, 0),
-        .bakers =
-            pool_new(&(struct pool_options){"baker", 1, QUEUE_LIMIT, 0, new_baker, free_baker}),
+        .bakers = {pool_new(&(struct pool_options){"baker", 1, .queue_limit = QUEUE_LIMIT}),
+                   pool_new(&(struct pool_options){"webp-baker", 1, .queue_limit = QUEUE_LIMIT})},
         .painters = pool_new(&(struct pool_options){"painter", 1, .queue_limit = QUEUE_LIMIT})};
     sem_init(&arrived, 0, 0);
     sem_init(&gate, 0, 0);
     sem_init(&answered, 0, 0);
-    use_zone(filled_scene(120, 90, TILE_FLOOR, 16));
+    use_scene(TILE_FLOOR, test_cuts[0]);
 }
 
 static void tear_down(void)
 {
-    pool_free(service.bakers);
+    pool_free(service.bakers[ENCODING_PNG]);
+    pool_free(service.bakers[ENCODING_WEBP]);
     pool_free(service.painters);
     cache_free(service.cache);
-    zone_release(g_steal_pointer(&zone));
+    use_chunks(NULL);
 }
 
 static void wait_at_gate(void *argument, void *scratch)
@@ -78,9 +77,11 @@ static int bakes(void)
 static void edit(struct tile_pos at, uint32_t cell, bool mark)
 {
     g_autoptr(GArray) dirty = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
-    use_zone(scene_with_cell(zone, 0, at, cell, dirty));
+    struct zone *after = scene_with_cell(zone, 0, at, cell);
+    use_chunks(chunks_after_edit(cut, after, dirty));
+    zone_release(after);
     if (mark)
-        images_mark_dirty(&service, zone->name, dirty, zone->revision);
+        images_mark_dirty(&service, zone->name, cut->cut.kind, dirty, zone->revision);
 }
 
 struct request {
@@ -99,7 +100,7 @@ static void note_answer(struct cache_waiter *waiter)
 static void ask(struct request *request, struct chunk_pos chunk)
 {
     request->waiter = (struct cache_waiter){note_answer, .err = &request->err};
-    request->hit = images_get_chunk(&service, zone, chunk, &request->waiter);
+    request->hit = images_get_chunk(&service, cut, (struct encoding){0}, chunk, &request->waiter);
 }
 
 static void await_answers(int count)
@@ -122,7 +123,7 @@ static void assert_shows(struct request *request, const struct zone *snapshot,
                          struct chunk_pos chunk)
 {
     g_autofree struct image *actual = decoded(request->waiter.content);
-    g_autofree struct image *expected = reference_chunk(snapshot, chunk, 16);
+    g_autofree struct image *expected = reference_chunk(snapshot, cut->cut, chunk);
     assert_same_image(actual, expected, "the chunk served");
 }
 
@@ -156,12 +157,12 @@ START_TEST(hundred_concurrent_requests_cause_one_bake)
 {
     static struct request requests[ASKERS][REQUESTS_EACH];
     pthread_t threads[ASKERS];
-    hold(service.bakers);
+    hold(service.bakers[ENCODING_PNG]);
     for (int i = 0; i < ASKERS; i++)
         threads[i] = thread_start(ask_repeatedly, requests[i]);
     for (int i = 0; i < ASKERS; i++)
         pthread_join(threads[i], NULL);
-    ck_assert_uint_eq(pool_queued(service.bakers), 1);
+    ck_assert_uint_eq(pool_queued(service.bakers[ENCODING_PNG]), 1);
     sem_post(&gate);
     await_answers(ASKERS * REQUESTS_EACH);
 
@@ -184,7 +185,7 @@ START_TEST(bake_that_races_an_edit_is_not_served_as_fresh)
     const struct chunk_pos chunk = {1, 1};
     const struct zone *old = zone_retain(zone);
     struct request early, late;
-    hold(service.bakers);
+    hold(service.bakers[ENCODING_PNG]);
     ask(&early, chunk);
     edit((struct tile_pos){20, 20}, TILE_WALL, _i / 2);
     if (in_flight)
@@ -209,7 +210,7 @@ START_TEST(full_queue_refuses_a_new_bake_but_not_a_hit_or_a_shared_one)
 {
     struct request queued[QUEUE_LIMIT + 1], refused;
     fetch(7, 5);
-    hold(service.bakers);
+    hold(service.bakers[ENCODING_PNG]);
     for (int i = 0; i <= QUEUE_LIMIT; i++)
         ask(&queued[i], (struct chunk_pos){i % QUEUE_LIMIT % 5, i % QUEUE_LIMIT / 5});
     ask(&refused, (struct chunk_pos){6, 5});
@@ -228,7 +229,7 @@ START_TEST(full_queue_refuses_a_new_bake_but_not_a_hit_or_a_shared_one)
 }
 END_TEST
 
-static void note_frame(struct frame *frame)
+static void note_frame(struct view_bake *frame)
 {
     (void)frame;
     sem_post(&answered);
@@ -237,7 +238,7 @@ static void note_frame(struct frame *frame)
 static GArray *seen_from(double x, double y)
 {
     GArray *chunks = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
-    view_chunks(zone, camera_rect(&zone->projection, (struct camera){x, y, 390, 844}), chunks);
+    view_chunks(cut, camera_rect(&zone->projection, (struct camera){x, y, 390, 844}), chunks);
     return chunks;
 }
 
@@ -245,21 +246,21 @@ static GArray *seen_from(double x, double y)
 static int show(const GArray *chunks)
 {
     int before = bakes();
-    struct frame frame = {zone, chunks, .done = note_frame};
-    await_answers(!images_get_frame(&service, &frame));
+    struct view_bake frame = {cut, .chunks = chunks, .done = note_frame};
+    await_answers(!images_bake_view(&service, &frame));
     ck_assert(!frame.refused);
     ck_assert_int_eq(frame.baked, bakes() - before);
     return frame.baked;
 }
 
 static const struct {
-    int chunk_size, slots;
-} pools[] = {{16, 8}, {8, 16}, {16, 4}, {16, 3}};
+    int cut, slots;
+} pools[] = {{0, 8}, {1, 16}, {2, 8}, {0, 4}, {0, 3}, {2, 3}};
 
 START_TEST(still_camera_bakes_only_what_has_no_slot)
 {
     int slots = pools[_i].slots;
-    use_zone(filled_scene(120, 90, TILE_WALL, pools[_i].chunk_size));
+    use_scene(TILE_WALL, test_cuts[pools[_i].cut]);
     cache_set_limits(service.cache, 16 * MIB, slots);
     int most = 0;
     for (int step = 0; step <= 4; step++) {
@@ -293,10 +294,10 @@ END_TEST
 START_TEST(frame_refused_by_a_full_queue_lets_go_of_its_chunks)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
-    zone_list_chunks(zone, all);
-    struct frame frame = {zone, all, .done = note_frame};
-    hold(service.bakers);
-    ck_assert(!images_get_frame(&service, &frame));
+    chunks_list(cut, all);
+    struct view_bake frame = {cut, .chunks = all, .done = note_frame};
+    hold(service.bakers[ENCODING_PNG]);
+    ck_assert(!images_bake_view(&service, &frame));
     sem_post(&gate);
     await_answers(1);
     ck_assert_fails(!frame.refused, frame.err, "the bake queue is full");
@@ -310,24 +311,41 @@ START_TEST(waiting_picture_holds_up_no_chunk_and_takes_no_slot)
 {
     cache_set_limits(service.cache, 16 * MIB, 1);
     const struct picture picture = {{0, 0, 64, 64}, 64, 64, .layers = {{1}}};
-    struct hash version = picture_version(zone, &picture);
+    struct hash version = picture_version(cut, &picture);
     struct error err;
     struct cache_waiter waiter = {note_answer, .err = &err};
     hold(service.painters);
-    ck_assert(!images_get_picture(&service, zone, &picture, version, &waiter));
+    ck_assert(
+        !images_get_picture(&service, zone, &picture, (struct encoding){0}, version, &waiter));
     ck_assert_int_eq(fetch(0, 0), CACHE_MISS);
     sem_post(&gate);
     await_answers(1);
     bytes_release(waiter.content);
 
     ck_assert_int_eq(fetch(0, 0), CACHE_HIT);
-    ck_assert(images_get_picture(&service, zone, &picture, version, &waiter));
+    ck_assert(images_get_picture(&service, zone, &picture, (struct encoding){0}, version, &waiter));
     bytes_release(waiter.content);
 
     images_forget(&service, "cav");
     ck_assert_uint_eq(cache_stats(service.cache).entries, 1);
     images_forget(&service, "cave");
     ck_assert_uint_eq(cache_stats(service.cache).bytes, 0);
+}
+END_TEST
+
+START_TEST(waiting_webp_bake_holds_up_no_png)
+{
+    struct error err;
+    struct cache_waiter waiter = {note_answer, .err = &err};
+    struct encoding webp = {ENCODING_WEBP, DEFAULT_WEBP_QUALITY};
+    hold(service.bakers[ENCODING_WEBP]);
+    ck_assert(!images_get_chunk(&service, cut, webp, (struct chunk_pos){0, 0}, &waiter));
+    ck_assert_int_eq(fetch(0, 0), CACHE_MISS);
+    ck_assert_int_eq(fetch(0, 0), CACHE_HIT);
+    sem_post(&gate);
+    await_answers(1);
+    ck_assert_mem_eq(waiter.content->data + 8, "WEBP", 4);
+    bytes_release(waiter.content);
 }
 END_TEST
 
@@ -341,5 +359,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, still_camera_bakes_only_what_has_no_slot, 0, G_N_ELEMENTS(pools));
     tcase_add_test(tests, frame_after_an_edit_bakes_just_the_dirty_chunk);
     tcase_add_test(tests, frame_refused_by_a_full_queue_lets_go_of_its_chunks);
+    tcase_add_test(tests, waiting_webp_bake_holds_up_no_png);
     tcase_add_test(tests, waiting_picture_holds_up_no_chunk_and_takes_no_slot);
 }

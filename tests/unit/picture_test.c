@@ -3,8 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "formats/encoding.h"
 #include "random_scene.h"
 #include "reference.h"
+#include "render/drawing.h"
 #include "runner.h"
 #include "world/chunks.h"
 #include "world/scene.h"
@@ -12,7 +14,16 @@
 static struct image *drawn(const struct zone *zone, struct picture picture, int threads)
 {
     struct error err;
-    return decoded(picture_render(zone, &picture, threads, &err));
+    struct drawing drawing = drawing_of_picture(zone, &picture);
+    return decoded(raster_encode(&drawing.raster, (struct encoding_job){.threads = threads}, &err));
+}
+
+static struct hash version_of(const struct zone *zone, const struct picture *picture)
+{
+    struct chunks *chunks = chunks_new(zone, test_cuts[1]);
+    struct hash version = picture_version(chunks, picture);
+    chunks_free(chunks);
+    return version;
 }
 
 static struct picture preview(const struct zone *zone, struct preview_options options)
@@ -45,7 +56,7 @@ static bool same_rect(struct scene_rect a, struct scene_rect b)
 
 static struct zone *mixed_scene(GRand *random, bool painted)
 {
-    return (painted ? random_painted_scene : random_scene)(random, 20, 14, 8);
+    return (painted ? random_painted_scene : random_scene)(random, 20, 14);
 }
 
 START_TEST(any_rectangle_equals_the_reference_on_any_number_of_threads)
@@ -59,8 +70,8 @@ START_TEST(any_rectangle_equals_the_reference_on_any_number_of_threads)
             g_rand_int_range(random, 1, limit), g_rand_int_range(random, 1, limit)};
         struct layer_set layers = {{_i ? g_rand_int(random) % 32 : 1}};
         g_autofree struct image *expected = reference_draw(zone, layers, rect);
-        g_autofree struct image *actual =
-            drawn(zone, (struct picture){rect, rect.width, rect.height, layers, false}, 1 + round);
+        g_autofree struct image *actual = drawn(
+            zone, (struct picture){rect, rect.width, rect.height, .layers = layers}, 1 + round);
         assert_same_image(actual, expected, "a view");
     }
     zone_release(zone);
@@ -77,8 +88,7 @@ static int64_t total_alpha(const struct image *image)
 START_TEST(preview_holds_all_that_overhangs)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
-    struct zone *zone =
-        _i ? random_painted_scene(random, 5, 3, 8) : filled_scene(5, 3, TILE_WALL, 8);
+    struct zone *zone = _i ? random_painted_scene(random, 5, 3) : filled_scene(5, 3, TILE_WALL);
     struct picture picture = preview(zone, (struct preview_options){0});
     if (!_i)
         ck_assert(same_rect(picture.scene, (struct scene_rect){-96, -32, 256, 144}));
@@ -114,8 +124,8 @@ START_TEST(smaller_pictures_are_means_of_the_full_one)
     struct scene_rect rect = {-480, -96, 1152, 672};
     g_autofree struct image *full = reference_draw(zone, zone_visible_layers(zone), rect);
     for (size_t i = 0; i < G_N_ELEMENTS(divisors); i++) {
-        struct picture picture = {
-            rect, rect.width / divisors[i], rect.height / divisors[i], {{1}}, false};
+        struct picture picture = {rect, rect.width / divisors[i], rect.height / divisors[i],
+                                  .layers = {{1}}};
         g_autofree struct image *small = drawn(zone, picture, 2);
         /* Down to a quarter there is only rounding; then the sprites are pre-scaled. */
         ck_assert_double_le(mean_error(small, full), divisors[i] < 4 ? 0.25 : 2);
@@ -125,7 +135,7 @@ START_TEST(smaller_pictures_are_means_of_the_full_one)
 
 START_TEST(larger_pictures_repeat_pixels)
 {
-    struct zone *zone = filled_scene(2, 2, TILE_BOSS_GATE, 16);
+    struct zone *zone = filled_scene(2, 2, TILE_BOSS_GATE);
     g_autofree struct image *full = drawn(zone, preview(zone, (struct preview_options){0}), 1);
     g_autofree struct image *expected = image_new(full->width * 3, full->height * 3);
     for (int i = 0; i < expected->width * expected->height; i++)
@@ -160,7 +170,7 @@ static int count_solid_ground(const struct zone *zone, struct picture picture)
 
 START_TEST(solid_ground_has_no_gaps_at_any_scale)
 {
-    struct zone *zone = filled_scene(36, 28, TILE_FLOOR, 16);
+    struct zone *zone = filled_scene(36, 28, TILE_FLOOR);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int i = 0; i < 300; i++)
         grid_set(
@@ -181,7 +191,7 @@ START_TEST(solid_ground_has_no_gaps_at_any_scale)
 START_TEST(map_tiles_join_into_one_picture)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    struct zone *zone = random_painted_scene(random, 30, 30, 16);
+    struct zone *zone = random_painted_scene(random, 30, 30);
     struct picture whole = map_tile(zone, 0, 0, 0);
     whole.width = whole.height = 2 * MAP_TILE_SIZE;
     g_autofree struct image *expected = drawn(zone, whole, 1);
@@ -204,8 +214,10 @@ START_TEST(map_tiles_join_into_one_picture)
 
 START_TEST(grid_follows_the_borders_between_chunks)
 {
-    struct zone *zone = filled_scene(16, 16, 0, 8);
-    struct picture picture = preview(zone, (struct preview_options){.grid = true});
+    struct zone *zone = filled_scene(16, 16, 0);
+    struct picture picture = preview(zone, (struct preview_options){0});
+    picture.grid = true;
+    picture.cut = test_cuts[1];
     g_autofree struct image *image = drawn(zone, picture, 1);
     int drawn_pixels = 0;
     for (int i = 0; i < image->width * image->height; i++) {
@@ -224,7 +236,7 @@ START_TEST(grid_follows_the_borders_between_chunks)
 
 START_TEST(region_frames_its_tiles)
 {
-    struct zone *zone = filled_scene(40, 30, TILE_WALL, 16);
+    struct zone *zone = filled_scene(40, 30, TILE_WALL);
     struct scene_rect part = preview(zone, (struct preview_options){.region = {10, 5, 4, 2}}).scene;
     ck_assert_int_eq(part.left, (10 - 6) * 32 - 32);
     ck_assert_int_eq(part.width, (4 + 2) * 32);
@@ -239,7 +251,7 @@ START_TEST(region_frames_its_tiles)
 
 START_TEST(what_cannot_be_drawn_is_refused_by_name)
 {
-    struct zone *zone = filled_scene(40, 30, TILE_FLOOR, 16);
+    struct zone *zone = filled_scene(40, 30, TILE_FLOOR);
     struct error err;
     struct picture picture;
     struct preview_options options = {
@@ -256,6 +268,9 @@ START_TEST(what_cannot_be_drawn_is_refused_by_name)
     ck_assert_fails(picture_of_preview(zone, &options, &picture, &err), err, "scale=0.631");
     options.scale = 0.631;
     ck_assert(picture_of_preview(zone, &options, &picture, &err));
+    options.max_side = 1000;
+    ck_assert_fails(picture_of_preview(zone, &options, &picture, &err), err,
+                    "pixels and 1000 a side; scale=0.446 (width=998)");
     options.scale = 1e-300;
     ck_assert(picture_of_preview(zone, &options, &picture, &err));
     g_autofree struct image *dot = drawn(zone, picture, 1);
@@ -278,17 +293,15 @@ START_TEST(version_changes_whenever_the_pixels_do)
         struct picture picture = {{g_rand_int_range(random, -300, 200), 100, 320, 256},
                                   320 / divisor,
                                   256 / divisor,
-                                  round % 5 ? zone_visible_layers(zone)
-                                            : (struct layer_set){{1U << 4}},
-                                  false};
-        struct zone *after = scene_with_random_edits(random, zone, 4, NULL);
+                                  .layers = round % 5 ? zone_visible_layers(zone)
+                                                      : (struct layer_set){{1U << 4}}};
+        struct zone *after = scene_with_random_edits(random, zone, 4);
         g_autofree struct image *old = drawn(zone, picture, 1);
         g_autofree struct image *new = drawn(after, picture, 1);
         if (memcmp(old->pixels, new->pixels, sizeof(struct pixel) * old->width * old->height) !=
             0) {
             changed++;
-            ck_assert(
-                !hash_equal(picture_version(zone, &picture), picture_version(after, &picture)));
+            ck_assert(!hash_equal(version_of(zone, &picture), version_of(after, &picture)));
         }
         zone_release(zone);
         zone = after;
@@ -299,10 +312,10 @@ START_TEST(version_changes_whenever_the_pixels_do)
 
 START_TEST(version_outlasts_a_distant_edit)
 {
-    struct zone *zone = filled_scene(120, 90, TILE_FLOOR, 16);
-    struct zone *after = scene_with_cell(zone, 0, (struct tile_pos){100, 80}, TILE_WALL, NULL);
+    struct zone *zone = filled_scene(120, 90, TILE_FLOOR);
+    struct zone *after = scene_with_cell(zone, 0, (struct tile_pos){100, 80}, TILE_WALL);
     struct picture picture = preview(zone, (struct preview_options){.region = {0, 0, 20, 20}});
-    ck_assert(hash_equal(picture_version(zone, &picture), picture_version(after, &picture)));
+    ck_assert(hash_equal(version_of(zone, &picture), version_of(after, &picture)));
     zone_release(zone);
     zone_release(after);
 }
@@ -323,7 +336,10 @@ START_TEST(sink_that_gives_up_stops_all_threads)
     struct picture picture = preview(zone, (struct preview_options){0});
     struct error err;
     ptrdiff_t room = _i * 300000;
-    ck_assert_fails(picture_write(zone, &picture, 4, fill_up, &room, &err), err, "no room");
+    struct drawing drawing = drawing_of_picture(zone, &picture);
+    ck_assert_fails(
+        raster_write(&drawing.raster, (struct encoding_job){.threads = 4}, fill_up, &room, &err),
+        err, "no room");
     zone_release(zone);
 }
 

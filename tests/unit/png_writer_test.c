@@ -39,7 +39,12 @@ static GByteArray *written(GRand *random, const struct png_header *header, const
         g_autofree uint8_t *scanlines = g_malloc0(count * (row_size + 1));
         for (int i = 0; i < count; i++)
             memcpy(scanlines + i * (row_size + 1) + 1, rows + (y + i) * row_size, row_size);
-        struct scanlines lines = {scanlines, row_size + 1, (size_t)count, header->palette != NULL};
+        struct scanlines lines = {scanlines,
+                                  row_size + 1,
+                                  (size_t)count,
+                                  header->palette != NULL,
+                                  {g_rand_int_range(random, 0, 70), g_rand_int_range(random, 0, 20),
+                                   g_rand_int_range(random, 0, 40)}};
         struct png_band band = png_band_deflate(deflater, &lines, y + count == header->height);
         ck_assert(png_writer_add(writer, &band));
     }

@@ -1,8 +1,9 @@
 #include "random_scene.h"
 
 #include "formats/biome/biome_file.h"
+#include "formats/encoding.h"
+#include "render/drawing.h"
 #include "runner.h"
-#include "world/chunks.h"
 
 enum { PAINTED_TILES = 12, PROPS = 40 };
 
@@ -32,13 +33,12 @@ static struct zone *void_scene(int width, int height)
     g_error("there is no default biome");
 }
 
-struct zone *filled_scene(int width, int height, uint32_t cell, int chunk_size)
+struct zone *filled_scene(int width, int height, uint32_t cell)
 {
     struct zone *zone = void_scene(width, height);
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++)
             grid_set(zone->layers[0].grid, (struct tile_pos){x, y}, cell);
-    zone_index_chunks(zone, chunk_size);
     return zone;
 }
 
@@ -51,11 +51,10 @@ static void scatter(GRand *random, const struct zone *zone, struct grid *grid, i
                 grid_set(grid, (struct tile_pos){x, y}, random_cell(random, zone->art));
 }
 
-struct zone *random_scene(GRand *random, int width, int height, int chunk_size)
+struct zone *random_scene(GRand *random, int width, int height)
 {
     struct zone *zone = void_scene(width, height);
     scatter(random, zone, zone->layers[0].grid, 1);
-    zone_index_chunks(zone, chunk_size);
     return zone;
 }
 
@@ -84,14 +83,14 @@ static struct props *random_props(GRand *random, const struct zone *zone)
     for (int i = 0; i < PROPS; i++) {
         struct tile_pos tile = {below(random, zone->width), below(random, zone->height)};
         list[i] = (struct prop){art_sprite(zone->art, 1 + below(random, PAINTED_TILES)),
-                                projection_centre(&zone->projection, tile)};
+                                .at = projection_centre(&zone->projection, tile)};
         list[i].at.x += below(random, 64);
         list[i].at.y -= below(random, 64);
     }
     return props_new(list, PROPS);
 }
 
-struct zone *random_painted_scene(GRand *random, int width, int height, int chunk_size)
+struct zone *random_painted_scene(GRand *random, int width, int height)
 {
     struct error err;
     struct art *art = art_new((struct hash){g_rand_int(random), 0}, NULL);
@@ -112,46 +111,51 @@ struct zone *random_painted_scene(GRand *random, int width, int height, int chun
     zone->layers[2].tint = (struct pixel){150, 150, 150, 150};
     zone->layers[3].tint = (struct pixel){180, 90, 40, 200};
     zone->layers[4].visible = false;
-    zone_index_chunks(zone, chunk_size);
     return zone;
 }
 
-static struct zone *finish_edit(struct zone *after, const struct zone *before, GArray *dirty)
+static struct zone *next_revision(const struct zone *zone)
 {
-    g_autoptr(GArray) unwanted = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
+    struct zone *after = zone_copy(zone);
     after->revision++;
-    zone_reindex_chunks(after, before, dirty ? dirty : unwanted);
     return after;
 }
 
-struct zone *scene_with_cell(const struct zone *zone, int layer, struct tile_pos at, uint32_t cell,
-                             GArray *dirty)
+struct zone *scene_with_cell(const struct zone *zone, int layer, struct tile_pos at, uint32_t cell)
 {
-    struct zone *after = zone_copy(zone);
+    struct zone *after = next_revision(zone);
     grid_set(after->layers[layer].grid, at, cell);
-    return finish_edit(after, zone, dirty);
+    return after;
 }
 
-static int random_position(GRand *random, int limit, int chunk_size)
+static int random_position(GRand *random, int limit)
 {
     int position = below(random, limit);
     if (below(random, 2))
-        position = position / chunk_size * chunk_size + below(random, 2) * (chunk_size - 1);
+        position = position / 8 * 8 + below(random, 2) * 7;
     return MIN(position, limit - 1);
 }
 
-struct zone *scene_with_random_edits(GRand *random, const struct zone *zone, int count,
-                                     GArray *dirty)
+struct zone *scene_with_random_edits(GRand *random, const struct zone *zone, int count)
 {
-    struct zone *after = zone_copy(zone);
+    struct zone *after = next_revision(zone);
     for (int done = 0; done < count;) {
         struct grid *grid = after->layers[below(random, zone->layer_count)].grid;
         if (!grid)
             continue;
-        int x = random_position(random, zone->width, zone_chunk_size(zone));
-        int y = random_position(random, zone->height, zone_chunk_size(zone));
+        int x = random_position(random, zone->width);
+        int y = random_position(random, zone->height);
         grid_set(grid, (struct tile_pos){x, y}, random_cell(random, zone->art));
         done++;
     }
-    return finish_edit(after, zone, dirty);
+    return after;
+}
+
+const struct cut test_cuts[TEST_CUTS] = {{CUT_DIAMONDS, 16}, {CUT_DIAMONDS, 8}, {CUT_SQUARES, 16}};
+
+struct bytes *baked(const struct zone *zone, struct cut cut, struct chunk_pos chunk)
+{
+    struct error err;
+    struct drawing drawing = drawing_of_chunk(zone, cut, chunk);
+    return raster_encode(&drawing.raster, (struct encoding_job){0}, &err);
 }

@@ -82,10 +82,13 @@ struct image *reference_draw(const struct zone *zone, struct layer_set layers,
     return drawing.image;
 }
 
-struct image *reference_chunk(const struct zone *zone, struct chunk_pos chunk, int chunk_size)
+struct image *reference_chunk(const struct zone *zone, struct cut cut, struct chunk_pos chunk)
 {
-    int width = 64 * chunk_size;
-    int height = 32 * chunk_size;
+    if (cut.kind == CUT_SQUARES)
+        return reference_draw(zone, zone_visible_layers(zone),
+                              (struct scene_rect){512 * chunk.cx, 512 * chunk.cy, 512, 512});
+    int width = 64 * cut.chunk_size;
+    int height = 32 * cut.chunk_size;
     struct scene_rect rect = {(chunk.cx - chunk.cy - 1) * width / 2,
                               (chunk.cx + chunk.cy) * height / 2 - 16, width, height};
     struct image *image = reference_draw(zone, zone_visible_layers(zone), rect);

@@ -26,7 +26,7 @@ static struct sprite *raised_tile(int lift)
 }
 
 /* Floor, with walls along the border if asked. The gate is unused, but sets the art's reach. */
-static struct zone *plain_zone(int width, int height, int chunk_size, bool border)
+static struct chunks *plain_chunks(int width, int height, struct cut cut, bool border)
 {
     struct error err;
     struct art *art = art_new((struct hash){0, 1}, NULL);
@@ -44,14 +44,15 @@ static struct zone *plain_zone(int width, int height, int chunk_size, bool borde
         }
     }
     ck_assert(zone_prepare(zone, &err));
-    zone_index_chunks(zone, chunk_size);
-    return zone;
+    struct chunks *all = chunks_new(zone, cut);
+    zone_release(zone);
+    return all;
 }
 
-static GArray *chunks_in(const struct zone *zone, struct scene_rect viewport)
+static GArray *chunks_in(const struct chunks *all, struct scene_rect viewport)
 {
     GArray *chunks = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
-    view_chunks(zone, viewport, chunks);
+    view_chunks(all, viewport, chunks);
     return chunks;
 }
 
@@ -64,16 +65,16 @@ static void assert_same_json(json_t *actual, const json_t *expected, const json_
     json_decref(actual);
 }
 
-static void check_layout(const struct zone *zone, const json_t *entry)
+static void check_layout(const struct chunks *all, const json_t *entry)
 {
     const json_t *context = json_object_get(entry, "zone");
-    struct bounds extent = zone_extent(zone);
+    struct bounds extent = zone_extent(all->zone);
     assert_same_json(json_pack("{si si si si}", "u_min", extent.u.min, "u_max", extent.u.max,
                                "v_min", extent.v.min, "v_max", extent.v.max),
                      json_object_get(entry, "extent"), context);
 
     g_autoptr(GArray) chunks = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
-    zone_list_chunks(zone, chunks);
+    chunks_list(all, chunks);
     json_t *listed = json_array();
     for (guint i = 0; i < chunks->len; i++) {
         struct chunk_pos chunk = g_array_index(chunks, struct chunk_pos, i);
@@ -82,18 +83,18 @@ static void check_layout(const struct zone *zone, const json_t *entry)
     assert_same_json(listed, json_object_get(entry, "listed"), context);
 }
 
-static void check_case(const struct zone *zone, json_t *expected)
+static void check_case(const struct chunks *all, json_t *expected)
 {
     struct camera camera;
     ck_assert_int_eq(json_unpack(expected, "{sF sF si si}", "x", &camera.x, "y", &camera.y, "width",
                                  &camera.width, "height", &camera.height),
                      0);
-    struct scene_rect viewport = camera_rect(&zone->projection, camera);
-    g_autoptr(GArray) chunks = chunks_in(zone, viewport);
+    struct scene_rect viewport = camera_rect(&all->zone->projection, camera);
+    g_autoptr(GArray) chunks = chunks_in(all, viewport);
     json_t *found = json_array();
     for (guint i = 0; i < chunks->len; i++) {
         struct chunk_pos chunk = g_array_index(chunks, struct chunk_pos, i);
-        struct scene_rect rect = chunk_rect(chunk, zone_chunk_size(zone));
+        struct scene_rect rect = chunk_rect(all->cut, chunk);
         json_array_append_new(found, json_pack("[iiii]", chunk.cx, chunk.cy,
                                                rect.left - viewport.left, rect.top - viewport.top));
     }
@@ -115,11 +116,12 @@ START_TEST(culls_as_the_shared_table_says)
                                      "height", &height, "chunk_size", &chunk_size, "border",
                                      &border, "cases", &cases),
                          0);
-        struct zone *zone = plain_zone(width, height, chunk_size, border);
-        check_layout(zone, entry);
+        struct chunks *all =
+            plain_chunks(width, height, (struct cut){CUT_DIAMONDS, chunk_size}, border);
+        check_layout(all, entry);
         for (size_t j = 0; j < json_array_size(cases); j++)
-            check_case(zone, json_array_get(cases, j));
-        zone_release(zone);
+            check_case(all, json_array_get(cases, j));
+        chunks_free(all);
     }
     json_decref(table);
 }
@@ -142,20 +144,20 @@ static int overlap(struct span a, struct span b)
 }
 
 /* `painted` has the painted run of each of the viewport's rows. */
-static int pixels_owned(struct scene_rect chunk, struct scene_rect viewport,
+static int pixels_owned(struct scene_rect chunk, bool is_diamond, struct scene_rect viewport,
                         const struct span *painted)
 {
     int count = 0;
     int end = MIN(chunk.top + chunk.height, viewport.top + viewport.height);
     for (int y = MAX(chunk.top, viewport.top); y < end; y++) {
-        int margin = abs(2 * (y - chunk.top) + 1 - chunk.height);
+        int margin = is_diamond ? abs(2 * (y - chunk.top) + 1 - chunk.height) : 0;
         struct span owned = {chunk.left + margin, chunk.left + chunk.width - 1 - margin};
         count += overlap(owned, painted[y - viewport.top]);
     }
     return count;
 }
 
-static int pixels_missed(struct scene_rect viewport, const GArray *chunks, int chunk_size)
+static int pixels_missed(struct scene_rect viewport, const GArray *chunks, struct cut cut)
 {
     struct span columns = {viewport.left, viewport.left + viewport.width - 1};
     struct span painted[PHONE_HEIGHT] = {0};
@@ -166,31 +168,30 @@ static int pixels_missed(struct scene_rect viewport, const GArray *chunks, int c
         missed += overlap(row, columns);
     }
     for (guint i = 0; i < chunks->len; i++) {
-        struct scene_rect chunk =
-            chunk_rect(g_array_index(chunks, struct chunk_pos, i), chunk_size);
-        missed -= pixels_owned(chunk, viewport, painted);
+        struct scene_rect chunk = chunk_rect(cut, g_array_index(chunks, struct chunk_pos, i));
+        missed -= pixels_owned(chunk, cut.kind == CUT_DIAMONDS, viewport, painted);
     }
     return missed;
 }
 
 static const struct {
-    int chunk_size;
+    struct cut cut;
     double mean;
     guint slots;
-} budgets[] = {{16, 6.0, 8}, {8, 13.2, 16}};
+} budgets[] = {
+    {{CUT_DIAMONDS, 16}, 6.0, 8}, {{CUT_DIAMONDS, 8}, 13.2, 16}, {{CUT_SQUARES, 16}, 4.8, 6}};
 
 START_TEST(every_phone_camera_sees_all_its_pixels_within_the_games_budget)
 {
-    int chunk_size = budgets[_i].chunk_size;
-    struct zone *zone = plain_zone(GAME_WIDTH, GAME_HEIGHT, chunk_size, true);
+    struct chunks *all = plain_chunks(GAME_WIDTH, GAME_HEIGHT, budgets[_i].cut, true);
     guint total = 0;
     guint most = 0;
     for (int y = 0; y < GAME_HEIGHT; y++) {
         for (int x = 0; x < GAME_WIDTH; x++) {
-            struct scene_rect viewport =
-                camera_rect(&zone->projection, (struct camera){x, y, PHONE_WIDTH, PHONE_HEIGHT});
-            g_autoptr(GArray) chunks = chunks_in(zone, viewport);
-            int missed = pixels_missed(viewport, chunks, chunk_size);
+            struct scene_rect viewport = camera_rect(
+                &all->zone->projection, (struct camera){x, y, PHONE_WIDTH, PHONE_HEIGHT});
+            g_autoptr(GArray) chunks = chunks_in(all, viewport);
+            int missed = pixels_missed(viewport, chunks, all->cut);
             if (missed != 0)
                 ck_abort_msg("the camera at (%d, %d) misses %d pixels", x, y, missed);
             total += chunks->len;
@@ -199,7 +200,7 @@ START_TEST(every_phone_camera_sees_all_its_pixels_within_the_games_budget)
     }
     ck_assert_double_le((double)total / (GAME_WIDTH * GAME_HEIGHT), budgets[_i].mean);
     ck_assert_uint_le(most, budgets[_i].slots);
-    zone_release(zone);
+    chunks_free(all);
 }
 END_TEST
 

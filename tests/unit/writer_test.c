@@ -135,12 +135,12 @@ START_TEST(each_write_of_a_commit_sees_those_before_it)
     open_gate();
 
     ck_assert_uint_eq(service->counters.commits, 1);
-    ck_assert_int_eq(first->result->revision, 2);
+    ck_assert_int_eq(edition_zone(first->result)->revision, 2);
     ck_assert_int_eq(stale->err.kind, ERROR_CONFLICT);
-    ck_assert(same->changed == 0 && same->result->revision == 2);
+    ck_assert(same->changed == 0 && edition_zone(same->result)->revision == 2);
     ck_assert_int_eq(outside->err.kind, ERROR_INVALID);
     ck_assert_int_eq(late->err.kind, ERROR_NOT_FOUND);
-    ck_assert(again->created && again->result->revision == 4);
+    ck_assert(again->created && edition_zone(again->result)->revision == 4);
 
     stop_service();
     start_service();
@@ -156,7 +156,7 @@ START_TEST(large_writes_are_not_held_together)
     const struct write *small = queue_edit((struct tile_rect){0, 0, 1, 1}, WALL, -1);
     open_gate();
     ck_assert_uint_eq(service->counters.commits, 2);
-    ck_assert_int_eq(small->result->revision, 2);
+    ck_assert_int_eq(edition_zone(small->result)->revision, 2);
 }
 END_TEST
 

@@ -3,8 +3,6 @@
 #include <glib.h>
 #include <string.h>
 
-#include "world/geometry.h"
-
 enum {
     WORD = sizeof(uint64_t),
     SAMPLE_STEP = 1999, /* a prime, so that samples fall all over the tiles */
@@ -26,24 +24,26 @@ static inline uint64_t word_at(const uint8_t *bytes)
     return GUINT64_FROM_LE(word);
 }
 
-/* The tiles behind a tile lie this many bytes back, and half a tile to either side. */
+/* The tiles behind a tile lie this many bytes back, and a shift to either side. */
 static inline size_t row_of_tiles(const struct matcher *matcher)
 {
-    return matcher->stride * (TILE_HEIGHT / 2);
+    return matcher->stride * matcher->spacing.down;
 }
 
 bool matcher_pays(const struct matcher *matcher)
 {
-    size_t above_left = row_of_tiles(matcher) + TILE_WIDTH / 2;
-    bool in_window = above_left <= MAX_MATCH_DISTANCE;
+    size_t left = (size_t)matcher->spacing.across;
+    size_t above_left = row_of_tiles(matcher) + matcher->spacing.shift;
+    size_t above_right = row_of_tiles(matcher) - matcher->spacing.shift;
+    bool in_window = above_left <= MAX_MATCH_DISTANCE && above_right <= above_left;
     int balance = 0;
-    for (size_t at = above_left + TILE_WIDTH; at + 2 * WORD <= matcher->size; at += SAMPLE_STEP) {
+    for (size_t at = above_left + left; at + 2 * WORD <= matcher->size; at += SAMPLE_STEP) {
         const uint8_t *here = matcher->scanlines + at;
         if (word_at(here) == 0)
             continue;
-        bool repeats = memcmp(here, here - TILE_WIDTH, 2 * WORD) == 0 ||
+        bool repeats = memcmp(here, here - left, 2 * WORD) == 0 ||
                        (in_window && (memcmp(here, here - above_left, 2 * WORD) == 0 ||
-                                      memcmp(here, here - above_left + TILE_WIDTH, 2 * WORD) == 0));
+                                      memcmp(here, here - above_right, 2 * WORD) == 0));
         balance += repeats ? 1 : -1;
     }
     return balance >= 0;
@@ -88,9 +88,9 @@ static inline struct token token_at(struct matcher *matcher, size_t position)
                             MIN(left - 2 * WORD, MAX_MATCH_LENGTH), 0, MIN_MATCH - 1};
     try_distance(&search, 1);
     if (search.length < search.max_length) {
-        try_distance(&search, TILE_WIDTH);
-        try_distance(&search, row_of_tiles(matcher) + TILE_WIDTH / 2);
-        try_distance(&search, row_of_tiles(matcher) - TILE_WIDTH / 2);
+        try_distance(&search, (size_t)matcher->spacing.across);
+        try_distance(&search, row_of_tiles(matcher) + matcher->spacing.shift);
+        try_distance(&search, row_of_tiles(matcher) - matcher->spacing.shift);
     }
     if (search.length < GOOD_MATCH) {
         uint64_t hash = (word_at(here) << 8 * (WORD - HASHED_BYTES)) * UINT64_C(0x9e3779b97f4a7c15);

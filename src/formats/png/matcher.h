@@ -4,14 +4,16 @@
 #define ISOBAKE_FORMATS_PNG_MATCHER_H
 
 #include "formats/png/huffman.h"
+#include "world/raster.h"
 
 enum { MATCHER_HASH_BITS = 12 };
 
-/* Set the first three fields, and zero the rest. */
+/* Set the first four fields, and zero the rest. */
 struct matcher {
     const uint8_t *scanlines;
     size_t size;
     size_t stride;
+    struct tile_spacing spacing;
     size_t position;
     uint32_t last_seen[1 << MATCHER_HASH_BITS]; /* positions, by a hash of the bytes there */
 };

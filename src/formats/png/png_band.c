@@ -66,7 +66,7 @@ struct png_band png_band_deflate(struct deflater *deflater, const struct scanlin
     }
     /* Deflate's window holds only eight rows of an RGBA chunk: too few for the tile grid to help.
      */
-    deflater->matcher = (struct matcher){rows->data, size, .stride = rows->stride};
+    deflater->matcher = (struct matcher){rows->data, size, rows->stride, .spacing = rows->spacing};
     size_t deflated = rows->indexed && matcher_pays(&deflater->matcher)
                           ? deflate_by_tiles(deflater, last)
                           : deflate_by_isal(deflater, rows, last);

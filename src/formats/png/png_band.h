@@ -7,10 +7,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "world/raster.h"
+
 struct scanlines {
     const uint8_t *data; /* each row starts with its filter byte */
     size_t stride, count;
     bool indexed;
+    struct tile_spacing spacing;
 };
 
 struct png_band {

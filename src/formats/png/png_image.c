@@ -94,20 +94,3 @@ struct image *png_decode(const struct bytes *file, const struct pixel *key, size
     *pixel_budget -= count;
     return image;
 }
-
-struct bytes *png_encode(const struct image *image)
-{
-    size_t count = (size_t)image->width * image->height;
-    g_autofree struct pixel *straight = g_memdup2(image->pixels, count * sizeof *straight);
-    alpha_divide(straight, count);
-
-    png_image header = {.version = PNG_IMAGE_VERSION,
-                        .width = (png_uint_32)image->width,
-                        .height = (png_uint_32)image->height,
-                        .format = PNG_FORMAT_RGBA};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
-    void *file = g_malloc(size);
-    if (!png_image_write_to_memory(&header, file, &size, 0, straight, 0, NULL))
-        g_error("libpng: %s", header.message);
-    return bytes_take(g_realloc(file, size), size);
-}

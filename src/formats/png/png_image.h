@@ -1,4 +1,4 @@
-/* Whole PNG files, to and from images. */
+/* Whole PNG files, read into images. */
 #ifndef ISOBAKE_FORMATS_PNG_PNG_IMAGE_H
 #define ISOBAKE_FORMATS_PNG_PNG_IMAGE_H
 
@@ -10,8 +10,5 @@
  * `key` (opaque; may be NULL) become transparent. */
 struct image *png_decode(const struct bytes *file, const struct pixel *key, size_t *pixel_budget,
                          struct error *err);
-
-/* RGBA. The image is at least 1x1. */
-struct bytes *png_encode(const struct image *image);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "formats/png/png_image.h"
+#include "formats/encoding.h"
 #include "formats/tiled/cells.h"
 #include "formats/tiled/document.h"
 
@@ -29,7 +29,7 @@ static void add_tile(struct element *tileset, const struct zone *zone, uint32_t 
                      const struct image *image, struct bundle *files)
 {
     g_autofree char *path = g_strdup_printf("%s/%u.png", zone->biome, code);
-    struct bytes *png = png_encode(image);
+    struct bytes *png = image_encode(image, (struct encoding){0});
     bundle_add(files, path, png);
     bytes_release(png);
 

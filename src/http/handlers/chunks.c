@@ -1,6 +1,4 @@
 /* The game's routes: a chunk, a frame's chunks, and markChunkDirty. */
-#include "world/chunks.h"
-
 #include <string.h>
 
 #include "formats/json.h"
@@ -10,38 +8,56 @@
 #include "service/images.h"
 #include "world/view.h"
 
-bool get_chunk(struct request *request, struct error *err)
+static bool reply_with_chunk(struct request *request, struct error *err)
 {
-    const struct zone *zone = request->zone;
+    const struct chunks *chunks = request_chunks(request);
+    struct encoding encoding = request->listing.encoding;
     struct chunk_pos chunk;
     if (!path_integer(request, 1, &chunk.cx, err) || !path_integer(request, 2, &chunk.cy, err))
         return false;
-    struct hash version = zone_chunk_version(zone, chunk);
+    struct hash version = encoding_version(encoding, chunks_version(chunks, chunk));
     if (request_may_be_ahead(request)) {
         const char *wanted = query_text(request, "v");
         if (wanted && strcmp(wanted, hash_text(version).digits) != 0)
             return request_catch_up(request, err);
     }
-    struct chunk_range range = zone_chunk_range(zone);
+    struct chunk_range range = chunks->range;
     if (!chunk_range_has(range, chunk))
         return fail(err, ERROR_NOT_FOUND,
-                    "there is no chunk (%d, %d); this zone has cx %d to %d and cy %d to %d",
-                    chunk.cx, chunk.cy, range.first.cx, range.last.cx, range.first.cy,
-                    range.last.cy);
+                    "there is no %s (%d, %d); this zone has cx %d to %d and cy %d to %d",
+                    chunks->cut.kind == CUT_SQUARES ? "square" : "chunk", chunk.cx, chunk.cy,
+                    range.first.cx, range.last.cx, range.first.cy, range.last.cy);
 
     if (reply_if_unmodified_at_url(request, version)) {
         reply_header(request, "Cache-Status", "isobake; hit");
         return true;
     }
-    if (images_get_chunk(request->service, zone, chunk, request_waiter(request)))
-        return reply_cached_png(request, err);
-    return request_await(request, reply_cached_png);
+    if (images_get_chunk(request->service, chunks, encoding, chunk, request_waiter(request)))
+        return reply_cached_image(request, err);
+    return request_await(request, reply_cached_image);
+}
+
+static bool get_in_cut(struct request *request, enum cut_kind cut, struct error *err)
+{
+    request->listing = (struct listing){cut, path_encoding(request)};
+    return cut_check(cut, &request->zone->projection, ERROR_NOT_FOUND, err) &&
+           request_await_chunks(request, reply_with_chunk, err);
+}
+
+bool get_chunk(struct request *request, struct error *err)
+{
+    return get_in_cut(request, CUT_DIAMONDS, err);
+}
+
+bool get_square(struct request *request, struct error *err)
+{
+    return get_in_cut(request, CUT_SQUARES, err);
 }
 
 struct view {
     struct scene_rect viewport;
     GArray *chunks;
-    struct frame frame;
+    struct view_bake frame;
 };
 
 static void free_view(void *state)
@@ -51,7 +67,7 @@ static void free_view(void *state)
     g_free(view);
 }
 
-static void frame_done(struct frame *frame)
+static void frame_done(struct view_bake *frame)
 {
     request_wake(frame->context);
 }
@@ -67,8 +83,9 @@ static bool reply_with_view(struct request *request, struct error *err)
                              view->frame.baked);
     const struct chunk_list chunks = {"chunks", view->chunks, &view->viewport};
     request->reply.freshness = FRESH_NEVER;
-    return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
-                       chunk_lists_json(head, request->zone, &chunks, 1));
+    return reply_bytes(
+        request, MHD_HTTP_OK, TYPE_JSON,
+        chunk_lists_json(head, request_chunks(request), request->listing.encoding, &chunks, 1));
 }
 
 bool get_view(struct request *request, struct error *err)
@@ -77,20 +94,22 @@ bool get_view(struct request *request, struct error *err)
     view->chunks = chunk_list_new();
     if (!query_viewport(request, &view->viewport, err))
         return false;
-    view_chunks(request->zone, view->viewport, view->chunks);
-    view->frame = (struct frame){request->zone, view->chunks, frame_done, .context = request};
-    if (images_get_frame(request->service, &view->frame))
+    view_chunks(request_chunks(request), view->viewport, view->chunks);
+    view->frame = (struct view_bake){request_chunks(request), request->listing.encoding,
+                                     view->chunks, frame_done, .context = request};
+    if (images_bake_view(request->service, &view->frame))
         return reply_with_view(request, err);
     return request_await(request, reply_with_view);
 }
 
-static bool choose_chunks(const struct zone *zone, const json_t *document, GArray *chunks,
+static bool choose_chunks(const struct chunks *all, const json_t *document, GArray *chunks,
                           struct error *err)
 {
+    const struct zone *zone = all->zone;
     if (!json_expect_object(document, "the body", (const char *const[]){"x", "y", NULL}, err))
         return false;
     if (json_object_size(document) == 0) {
-        zone_list_chunks(zone, chunks);
+        chunks_list(all, chunks);
         return true;
     }
     int64_t x;
@@ -99,22 +118,22 @@ static bool choose_chunks(const struct zone *zone, const json_t *document, GArra
         !json_expect_integer(json_object_get(document, "y"), "y", 0, zone->height - 1, &y, err))
         return false;
     struct chunk_pos chunk =
-        chunk_of_tile((struct tile_pos){(int)x, (int)y}, zone_chunk_size(zone));
+        chunk_of_tile(all->cut, &zone->projection, (struct tile_pos){(int)x, (int)y});
     g_array_append_val(chunks, chunk);
     return true;
 }
 
 static bool mark_dirty(struct request *request, struct error *err)
 {
-    const struct zone *zone = request->zone;
+    const struct chunks *all = request_chunks(request);
     json_auto_t *document = body_json(request, err);
     g_autoptr(GArray) chunks = chunk_list_new();
-    if (!document || !choose_chunks(zone, document, chunks, err))
+    if (!document || !choose_chunks(all, document, chunks, err))
         return false;
-    images_mark_dirty(request->service, zone->name, chunks, INT64_MAX);
+    images_mark_dirty(request->service, all->zone->name, all->cut.kind, chunks, INT64_MAX);
     const struct chunk_list dirty = {"dirty", chunks, NULL};
     return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
-                       chunk_lists_json(json_object(), zone, &dirty, 1));
+                       chunk_lists_json(json_object(), all, request->listing.encoding, &dirty, 1));
 }
 
 bool post_dirty(struct request *request, struct error *err)

@@ -4,7 +4,7 @@
 
 #include "http/request.h"
 
-step get_chunk, get_view, post_dirty;                          /* chunks.c */
+step get_chunk, get_square, get_view, post_dirty;              /* chunks.c */
 step get_zones, get_zone, put_zone, delete_zone;               /* zones.c */
 step post_tiles;                                               /* edits.c */
 step get_tiles_raw, get_tiles_json, get_tiles_csv, get_export; /* downloads.c */

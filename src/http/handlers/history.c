@@ -85,8 +85,7 @@ static bool revert(struct request *request, struct error *err)
         return false;
 
     request_wait_for_peers(request);
-    zone_release(request->zone);
-    request->zone = zones_acquire(service->zones, write->name);
+    request_set_edition(request, zones_acquire_edition(service->zones, write->name));
     if (!request->zone)
         return fail_no_zone(write->name, err);
     struct zone *past = history_restore(service, request->zone, revision, err);

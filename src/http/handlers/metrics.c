@@ -49,7 +49,7 @@ static void write_bakes(GString *out, struct service *service)
                            (uint64_t)counters->miss_bakes, (uint64_t)counters->dirty_bakes);
     durations(out, "isobake_bake_duration_seconds", &counters->bake_time,
               "Time to draw and encode a chunk.");
-    single(out, "isobake_bake_queue_length", pool_queued(service->bakers),
+    single(out, "isobake_bake_queue_length", service_queued_bakes(service),
            "Bakes that wait for a worker.");
     single(out, "isobake_pictures_total", counters->pictures,
            "Views, previews and zoom tiles drawn.");

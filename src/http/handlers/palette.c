@@ -1,8 +1,8 @@
 /* The tiles that a zone can be painted with, and a picture of each. */
 #include <string.h>
 
+#include "formats/encoding.h"
 #include "formats/json.h"
-#include "formats/png/png_image.h"
 #include "http/handlers/handlers.h"
 
 /* Straight to text: a map may define a million tiles. */
@@ -54,7 +54,8 @@ static bool reply_with_sprite(struct request *request, const struct sprite *spri
         memcpy(&image->pixels[(drawn.top - rect.top + y) * rect.width + drawn.left - rect.left],
                &sprite->pixels[y * drawn.width], (size_t)drawn.width * sizeof(struct pixel));
     reply_scene_header(request, rect);
-    return reply_bytes(request, MHD_HTTP_OK, TYPE_PNG, png_encode(image));
+    return reply_bytes(request, MHD_HTTP_OK, encodings[ENCODING_PNG].media_type,
+                       image_encode(image, (struct encoding){0}));
 }
 
 static bool draw_tile(struct request *request, struct error *err)

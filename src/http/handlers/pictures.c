@@ -17,16 +17,20 @@ static struct picture *new_picture(struct request *request)
     return &wanted->picture;
 }
 
-static bool read_style(const struct request *request, struct layer_set *layers, bool *grid,
-                       struct error *err)
-{
-    return query_layers(request, layers, err) && query_switch(request, "grid", grid, err);
-}
-
-static bool find_version(struct request *request)
+/* Completes the picture with what all pictures' queries may say, and finds its version. */
+static bool finish_plan(struct request *request, struct error *err)
 {
     struct wanted *wanted = request->state;
-    wanted->version = picture_version(request->zone, &wanted->picture);
+    struct picture *picture = &wanted->picture;
+    enum cut_kind cut;
+    if (!query_layers(request, &picture->layers, err) ||
+        !query_switch(request, "grid", &picture->grid, err) || !query_cut(request, &cut, err))
+        return false;
+    picture->cut = edition_cut(request->edition, cut);
+    request->listing.encoding = path_encoding(request);
+    wanted->version =
+        encoding_version(request->listing.encoding,
+                         picture_version(edition_default_chunks(request->edition), picture));
     return true;
 }
 
@@ -36,37 +40,38 @@ static bool reply_with_picture(struct request *request, struct error *err)
     reply_scene_header(request, wanted->picture.scene);
     if (reply_if_unmodified(request, wanted->version))
         return true;
-    if (images_get_picture(request->service, request->zone, &wanted->picture, wanted->version,
-                           request_waiter(request)))
-        return reply_cached_png(request, err);
-    return request_await(request, reply_cached_png);
+    if (images_get_picture(request->service, request->zone, &wanted->picture,
+                           request->listing.encoding, wanted->version, request_waiter(request)))
+        return reply_cached_image(request, err);
+    return request_await(request, reply_cached_image);
 }
 
 bool get_view_picture(struct request *request, struct error *err)
 {
     struct picture *picture = new_picture(request);
-    if (!query_viewport(request, &picture->scene, err) ||
-        !read_style(request, &picture->layers, &picture->grid, err))
+    if (!query_viewport(request, &picture->scene, err))
         return false;
     picture->width = picture->scene.width;
     picture->height = picture->scene.height;
-    return find_version(request) && reply_with_picture(request, err);
+    return finish_plan(request, err) && reply_with_picture(request, err);
 }
 
 static bool plan_preview(struct request *request, struct error *err)
 {
-    struct preview_options options = {.max_pixels = MAX_PICTURE_PIXELS};
+    const struct encoding_traits *encoding = &encodings[path_encoding(request).kind];
+    struct preview_options options = {.max_pixels = MIN(MAX_PICTURE_PIXELS, encoding->max_pixels),
+                                      .max_side = encoding->max_side};
     int64_t width = 0;
     if (query_text(request, "scale") && query_text(request, "width"))
         return fail(err, ERROR_INVALID, "give scale or width, not both");
     if (!query_number(request, "scale", MIN_SCALE, MAX_SCALE, &options.scale, err) ||
         !query_integer(request, "width", 1, MAX_PICTURE_PIXELS, &width, err) ||
         !query_region(request, &options.region, err) ||
-        !read_style(request, &options.layers, &options.grid, err))
+        !query_layers(request, &options.layers, err))
         return false;
     options.width = (int)width;
     return picture_of_preview(request->zone, &options, new_picture(request), err) &&
-           find_version(request);
+           finish_plan(request, err);
 }
 
 static bool plan_map_tile(struct request *request, struct error *err)
@@ -78,7 +83,7 @@ static bool plan_map_tile(struct request *request, struct error *err)
     return path_integer(request, 1, &zoom, err) && path_integer(request, 2, &x, err) &&
            path_integer(request, 3, &y, err) &&
            picture_of_map_tile(request->zone, zoom, x, y, picture, err) &&
-           read_style(request, &picture->layers, &picture->grid, err) && find_version(request);
+           finish_plan(request, err);
 }
 
 /* These two may cover a whole zone, so even their versions are worked out off the loop. */

@@ -37,7 +37,7 @@ static json_t *describe_bakes(struct service *service)
                      "miss", (json_int_t)miss,                 //
                      "dirty", (json_int_t)dirty,               //
                      "mean_ms", share(total_ms, miss + dirty), //
-                     "queued", (json_int_t)pool_queued(service->bakers));
+                     "queued", (json_int_t)service_queued_bakes(service));
 }
 
 static json_t *describe_store(struct service *service)

@@ -11,8 +11,9 @@ static void free_write(void *write)
 
 struct write *write_begin(struct request *request, enum write_kind kind)
 {
-    return request_keep(request, write_new(kind, request->arguments[0], request->author),
-                        free_write);
+    struct write *write = write_new(kind, request->arguments[0], request->author);
+    write->listing = request->listing;
+    return request_keep(request, write, free_write);
 }
 
 static void write_done(struct write *write)
@@ -35,9 +36,11 @@ bool reply_with_changes(struct request *request, struct error *err)
 {
     (void)err;
     const struct write *write = request->state;
-    json_t *head = json_pack("{s:I, s:I}", "revision", (json_int_t)write->result->revision,
-                             "changed", (json_int_t)write->changed);
+    json_t *head =
+        json_pack("{s:I, s:I}", "revision", (json_int_t)edition_zone(write->result)->revision,
+                  "changed", (json_int_t)write->changed);
     const struct chunk_list dirty = {"dirty", write->dirty, NULL};
     return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
-                       chunk_lists_json(head, write->result, &dirty, 1));
+                       chunk_lists_json(head, edition_chunks(write->result, write->listing.cut),
+                                        write->listing.encoding, &dirty, 1));
 }

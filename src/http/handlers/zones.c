@@ -9,7 +9,6 @@
 #include "service/chunk_list.h"
 #include "service/parts.h"
 #include "service/writer.h"
-#include "world/chunks.h"
 
 static json_t *summarise(const struct zone *zone)
 {
@@ -49,18 +48,20 @@ static json_t *describe_layers(const struct zone *zone)
     return list;
 }
 
-static json_t *describe(const struct zone *zone)
+static json_t *describe(const struct chunks *chunks, struct encoding encoding)
 {
-    int size = zone_chunk_size(zone);
+    const struct zone *zone = chunks->zone;
+    struct scene_rect image = chunk_rect(chunks->cut, (struct chunk_pos){0, 0});
     struct bounds extent = zone_extent(zone);
     struct scene_rect box = bounds_rect(extent);
     struct map_layout map = map_layout(zone);
     json_t *manifest = summarise(zone);
-    json_object_update_new(manifest,
-                           json_pack("{s:i, s:i, s:i, s:o, s:s}", "chunk_size", size, "chunk_width",
-                                     size * TILE_WIDTH, "chunk_height", size * TILE_HEIGHT,
-                                     "layers", describe_layers(zone), "empty_version",
-                                     hash_text(zone_empty_version(zone)).digits));
+    json_object_update_new(
+        manifest,
+        json_pack("{s:s, s:i, s:i, s:i, s:o, s:s}", "cut", cut_names[chunks->cut.kind],
+                  "chunk_size", chunks->cut.chunk_size, "chunk_width", image.width, "chunk_height",
+                  image.height, "layers", describe_layers(zone), "empty_version",
+                  hash_text(encoding_version(encoding, chunks->empty)).digits));
     json_object_set_new(manifest, "origin",
                         json_pack("{s:i, s:i}", "x", zone->origin.x, "y", zone->origin.y));
     json_object_set_new(manifest, "extent",
@@ -76,24 +77,27 @@ static json_t *describe(const struct zone *zone)
 }
 
 /* Takes over `head`. `dirty` may be NULL. */
-static struct bytes *write_manifest(json_t *head, const struct zone *zone, const GArray *dirty)
+static struct bytes *write_manifest(json_t *head, const struct chunks *chunks,
+                                    struct encoding encoding, const GArray *dirty)
 {
-    g_autoptr(GArray) chunks = chunk_list_new();
-    zone_list_chunks(zone, chunks);
-    const struct chunk_list lists[] = {{"chunks", chunks, NULL}, {"dirty", dirty, NULL}};
-    return chunk_lists_json(head, zone, lists, dirty ? 2 : 1);
+    g_autoptr(GArray) listed = chunk_list_new();
+    chunks_list(chunks, listed);
+    const struct chunk_list lists[] = {{"chunks", listed, NULL}, {"dirty", dirty, NULL}};
+    return chunk_lists_json(head, chunks, encoding, lists, dirty ? 2 : 1);
 }
 
 static bool reply_with_manifest(struct request *request, struct error *err)
 {
     (void)err;
+    const struct chunks *chunks = request_chunks(request);
+    struct encoding encoding = request->listing.encoding;
     return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
-                       write_manifest(describe(request->zone), request->zone, NULL));
+                       write_manifest(describe(chunks, encoding), chunks, encoding, NULL));
 }
 
 bool get_zone(struct request *request, struct error *err)
 {
-    struct chunk_range range = zone_chunk_range(request->zone);
+    struct chunk_range range = request_chunks(request)->range;
     int count = (range.last.cx - range.first.cx + 1) * (range.last.cy - range.first.cy + 1);
     return request_list_chunks(request, (size_t)count, reply_with_manifest, err);
 }
@@ -115,10 +119,11 @@ static bool import_zone(struct request *request, struct error *err)
     json_t *texts = json_array();
     for (guint i = 0; i < warnings->len; i++)
         json_array_append_new(texts, json_text(warnings->pdata[i]));
-    json_t *head = describe(write->result);
+    const struct chunks *chunks = edition_chunks(write->result, write->listing.cut);
+    json_t *head = describe(chunks, write->listing.encoding);
     json_object_set_new(head, "warnings", texts);
     return reply_bytes(request, write->created ? MHD_HTTP_CREATED : MHD_HTTP_OK, TYPE_JSON,
-                       write_manifest(head, write->result, write->dirty));
+                       write_manifest(head, chunks, write->listing.encoding, write->dirty));
 }
 
 bool put_zone(struct request *request, struct error *err)

@@ -1,0 +1,94 @@
+#include "render/overlay.h"
+
+#include <glib.h>
+#include <math.h>
+
+static const struct pixel BORDER_COLOUR = {255, 214, 64, 255};
+
+struct pen {
+    const struct picture *picture;
+    struct span rows;
+    struct pixel *pixels;
+    struct pixel colour;
+};
+
+/* From the scene to the picture. */
+static struct point placed(const struct picture *picture, struct point at)
+{
+    return (struct point){(at.x - picture->scene.left) * picture->width / picture->scene.width,
+                          (at.y - picture->scene.top) * picture->height / picture->scene.height};
+}
+
+/* The pixels whose centres lie between two places in a row, or else the one that holds them. */
+static void draw_across(const struct pen *pen, int row, double from, double to)
+{
+    int width = pen->picture->width;
+    double first = floor(fmin(from, to) + 0.5), end = floor(fmax(from, to) + 0.5);
+    if (first == end) {
+        first = floor((from + to) / 2);
+        end = first + 1;
+    }
+    struct pixel *pixels = pen->pixels + (size_t)(row - pen->rows.min) * width;
+    for (int x = (int)CLAMP(first, 0, width); x < (int)CLAMP(end, 0, width); x++)
+        pixels[x] = pen->colour;
+}
+
+static void draw_line(const struct pen *pen, struct point from, struct point to)
+{
+    struct point top = placed(pen->picture, from.y <= to.y ? from : to);
+    struct point bottom = placed(pen->picture, from.y <= to.y ? to : from);
+    double first = fmax(floor(top.y), pen->rows.min);
+    double last = fmin(fmax(ceil(bottom.y) - 1, floor(top.y)), pen->rows.max);
+    if (first > last)
+        return;
+    if (top.y == bottom.y) {
+        draw_across(pen, (int)first, top.x, bottom.x);
+        return;
+    }
+    double slope = (bottom.x - top.x) / (bottom.y - top.y);
+    for (int row = (int)first; row <= (int)last; row++)
+        draw_across(pen, row, top.x + slope * (fmax(row, top.y) - top.y),
+                    top.x + slope * (fmin(row + 1, bottom.y) - top.y));
+}
+
+/* The tile's top corner. */
+static struct point corner_of(const struct zone *zone, int x, int y)
+{
+    return projection_point(&zone->projection, (struct point){x - 0.5, y - 0.5});
+}
+
+static void draw_diamonds(const struct pen *pen, const struct zone *zone, int size)
+{
+    for (int y = 0; y < zone->height + size; y += size)
+        draw_line(pen, corner_of(zone, 0, MIN(y, zone->height)),
+                  corner_of(zone, zone->width, MIN(y, zone->height)));
+    for (int x = 0; x < zone->width + size; x += size)
+        draw_line(pen, corner_of(zone, MIN(x, zone->width), 0),
+                  corner_of(zone, MIN(x, zone->width), zone->height));
+}
+
+static void draw_squares(const struct pen *pen, const struct zone *zone)
+{
+    struct tile_rect tiles = {0, 0, zone->width, zone->height};
+    struct bounds all = bounds_of_rect(projection_frame(&zone->projection, tiles));
+    for (int y = ceil_div(all.y.min, SQUARE_SIDE) * SQUARE_SIDE; y <= all.y.max; y += SQUARE_SIDE)
+        draw_line(pen, (struct point){all.x.min, y}, (struct point){all.x.max + 1, y});
+    for (int x = ceil_div(all.x.min, SQUARE_SIDE) * SQUARE_SIDE; x <= all.x.max; x += SQUARE_SIDE)
+        draw_line(pen, (struct point){x, all.y.min}, (struct point){x, all.y.max + 1});
+}
+
+bool picture_has_overlay(const struct picture *picture)
+{
+    return picture->grid;
+}
+
+void overlay_draw(const struct zone *zone, const struct picture *picture, struct span rows,
+                  struct pixel *pixels)
+{
+    struct pen pen = {picture, rows, NULL, BORDER_COLOUR};
+    pen.pixels = pixels;
+    if (picture->grid && picture->cut.kind == CUT_DIAMONDS)
+        draw_diamonds(&pen, zone, picture->cut.chunk_size);
+    else if (picture->grid)
+        draw_squares(&pen, zone);
+}
