@@ -37,6 +37,7 @@ libisobake_a_SOURCES += \
 	src/world/import_options.c src/world/import_options.h \
 	src/world/layer_set.h \
 	src/world/limits.h \
+	src/world/lineage.c src/world/lineage.h \
 	src/world/noise.c src/world/noise.h \
 	src/world/packer.c src/world/packer.h \
 	src/world/palette.c src/world/palette.h \

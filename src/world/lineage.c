@@ -1,0 +1,38 @@
+#include "world/lineage.h"
+
+#include "world/zone.h"
+
+struct lineage *lineage_copy(const struct lineage *model)
+{
+    struct lineage *copy = g_atomic_rc_box_new0(struct lineage);
+    if (model)
+        *copy = *model;
+    bytes_retain(copy->upload);
+    zone_retain(copy->base);
+    return copy;
+}
+
+struct lineage *lineage_retain(struct lineage *lineage)
+{
+    return lineage ? g_atomic_rc_box_acquire(lineage) : NULL;
+}
+
+static void clear_lineage(void *data)
+{
+    struct lineage *lineage = data;
+    bytes_release(lineage->upload);
+    zone_release(lineage->base);
+}
+
+void lineage_release(struct lineage *lineage)
+{
+    if (lineage)
+        g_atomic_rc_box_release_full(lineage, clear_lineage);
+}
+
+void lineage_set_upload(struct lineage *lineage, struct bytes *upload)
+{
+    bytes_retain(upload);
+    bytes_release(lineage->upload);
+    lineage->upload = upload;
+}

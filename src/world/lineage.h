@@ -1,0 +1,32 @@
+/* Where a stored zone comes from: what its pushes and its publishing are merged against. Snapshots
+ * share one until it changes. Immutable once a shared zone has it; any thread. */
+#ifndef ISOBAKE_WORLD_LINEAGE_H
+#define ISOBAKE_WORLD_LINEAGE_H
+
+#include "base/bytes.h"
+#include "world/limits.h"
+
+struct zone;
+
+struct lineage {
+    /* The revision at which this zone of that name began; 0 if release 0.1.0 made it. */
+    int64_t created;
+    /* A biome's zone as it was last uploaded, as a stored state. An imported one has its files. */
+    struct bytes *upload;
+
+    char draft_of[MAX_NAME + 1]; /* empty unless it is a draft */
+    int64_t live_created;        /* that zone's `created` */
+    int64_t base_revision;
+    const struct zone *base; /* that zone at that revision, without a lineage */
+};
+
+/* A copy to change, or an empty one if `model` is NULL. */
+struct lineage *lineage_copy(const struct lineage *model);
+/* Both accept NULL. */
+struct lineage *lineage_retain(struct lineage *lineage);
+void lineage_release(struct lineage *lineage);
+
+/* Retains `upload`, which may be NULL. */
+void lineage_set_upload(struct lineage *lineage, struct bytes *upload);
+
+#endif
