@@ -69,6 +69,7 @@ libisobake_a_SOURCES += \
 	src/formats/grids_write.c \
 	src/formats/json.c src/formats/json.h \
 	src/formats/map_formats.c src/formats/map_formats.h \
+	src/formats/palette_json.c src/formats/palette_json.h \
 	src/formats/paths.c src/formats/paths.h \
 	src/formats/png/alpha.c src/formats/png/alpha.h \
 	src/formats/png/huffman.c src/formats/png/huffman.h \
@@ -131,6 +132,7 @@ libisobake_a_SOURCES += \
 	src/render/scale.c src/render/scale.h
 
 libisobake_a_SOURCES += \
+	src/service/atlases.c src/service/atlases.h \
 	src/service/biomes.c src/service/biomes.h \
 	src/service/change.c src/service/change.h \
 	src/service/chunk_list.c src/service/chunk_list.h \
@@ -138,9 +140,12 @@ libisobake_a_SOURCES += \
 	src/service/group.c src/service/group.h \
 	src/service/history.c src/service/history.h \
 	src/service/images.c src/service/images.h \
+	src/service/jobs.c src/service/jobs.h \
+	src/service/listings.c src/service/listings.h \
 	src/service/parts.h \
 	src/service/replay.c src/service/replay.h \
 	src/service/service.c src/service/service.h \
+	src/service/stats.c src/service/stats.h \
 	src/service/write.c src/service/write.h \
 	src/service/writer.c src/service/writer.h \
 	src/service/zones.c src/service/zones.h
@@ -153,6 +158,7 @@ libisobake_a_SOURCES += \
 	src/http/conditions.c src/http/conditions.h \
 	src/http/connections.c src/http/connections.h \
 	src/http/exchange.c src/http/exchange.h \
+	src/http/handlers/atlas.c \
 	src/http/handlers/biomes.c \
 	src/http/handlers/chunks.c \
 	src/http/handlers/downloads.c \
@@ -165,6 +171,7 @@ libisobake_a_SOURCES += \
 	src/http/handlers/status.c \
 	src/http/handlers/upload.c src/http/handlers/upload.h \
 	src/http/handlers/writes.c src/http/handlers/writes.h \
+	src/http/handlers/zone_writes.c \
 	src/http/handlers/zones.c \
 	src/http/large_replies.c src/http/large_replies.h \
 	src/http/multipart.c src/http/multipart.h \

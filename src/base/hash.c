@@ -1,6 +1,7 @@
 #include "base/hash.h"
 
 #include <glib.h>
+#include <string.h>
 #include <xxhash.h>
 
 struct hash hash_of(const void *data, size_t size)
@@ -36,4 +37,14 @@ struct hash_text hash_text(struct hash hash)
         text.digits[16 + i] = hex[(hash.low >> (60 - 4 * i)) & 15];
     }
     return text;
+}
+
+bool hash_parse(const char *text, struct hash *hash)
+{
+    *hash = (struct hash){0};
+    for (int i = 0; i < 32 && g_ascii_isxdigit(text[i]); i++) {
+        uint64_t *half = i < 16 ? &hash->high : &hash->low;
+        *half = *half << 4 | (uint64_t)g_ascii_xdigit_value(text[i]);
+    }
+    return strcmp(text, hash_text(*hash).digits) == 0;
 }

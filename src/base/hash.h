@@ -21,6 +21,8 @@ struct hash hash_of_words(uint64_t *words, size_t count);
 struct hash hash_mix(struct hash hash, struct hash more);
 struct hash hash_mix_number(struct hash hash, int64_t number);
 struct hash_text hash_text(struct hash hash);
+/* False unless it is such a text. */
+bool hash_parse(const char *text, struct hash *hash);
 
 static inline bool hash_equal(struct hash a, struct hash b)
 {

@@ -48,17 +48,16 @@ static void append_sprite_index(GString *out, int sprite)
 
 static void append_frames(GString *out, const struct atlas *atlas, struct reel reel)
 {
-    const struct atlas_frame *frames =
-        &g_array_index(atlas->frames, struct atlas_frame, reel.first);
-    if (reel.count == 1) {
-        append_sprite_index(out, frames->sprite);
+    const struct atlas_frame *frames = (const void *)atlas->frames->data;
+    if (reel.count <= 1) {
+        append_sprite_index(out, reel.count ? frames[reel.first].sprite : NO_SPRITE);
         return;
     }
     g_string_append_c(out, '[');
-    for (const struct atlas_frame *frame = frames; frame < frames + reel.count; frame++) {
+    for (guint i = reel.first; i < reel.first + reel.count; i++) {
         g_string_append_c(out, '[');
-        append_sprite_index(out, frame->sprite);
-        append_number(out, frame->milliseconds);
+        append_sprite_index(out, frames[i].sprite);
+        append_number(out, frames[i].milliseconds);
         close_list(out, ']');
     }
     close_list(out, ']');
@@ -132,7 +131,10 @@ static void append_props(GString *out, const struct atlas *atlas, const GArray *
         append_number(out, placed->prop->at.x);
         append_number(out, placed->prop->at.y);
         append_frames(out, atlas, placed->reel);
-        g_string_append(out, "null,");
+        if (placed->prop->is_backdrop)
+            g_string_append(out, "null,");
+        else
+            append_number(out, placed->prop->at.y + placed->prop->foot);
         close_list(out, ']');
     }
     close_list(out, ']');

@@ -174,7 +174,7 @@ bool access_answer_options(struct request *request, const char *methods, struct 
         reply_header_printf(request, "Access-Control-Allow-Methods", "%s", methods);
         reply_header(request, "Access-Control-Allow-Headers",
                      "Authorization, Cache-Control, Content-Type, If-Match, If-None-Match, "
-                     "Last-Event-ID");
+                     "Idempotency-Key, Last-Event-ID");
         reply_header(request, "Access-Control-Max-Age", "7200");
     }
     return reply_empty(request, MHD_HTTP_NO_CONTENT);

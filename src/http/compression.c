@@ -102,10 +102,11 @@ static void compress_and_keep(void *argument, void *scratch)
 static bool compress_once(struct request *request, struct pool *scribes, struct error *err)
 {
     struct job job = {request->server->compressed, .plain = request->reply.content};
-    struct hash version = hash_of(job.plain->data, job.plain->size);
-    struct hash_text name = hash_text(version);
-    if (cache_get(job.cache, &(struct cache_key){name.digits, .version = version},
-                  request_waiter(request), &job.flight))
+    /* By URL, so that a zone's next revision takes the place of its last. */
+    g_autofree char *name = g_strconcat(request->path, "?", request->query, NULL);
+    struct hash_text short_name = hash_text(hash_of(name, strlen(name)));
+    struct cache_key key = {short_name.digits, .version = request->reply.version};
+    if (cache_get(job.cache, &key, request_waiter(request), &job.flight))
         return take_kept_copy(request, err);
     bool queued =
         !job.flight || pool_submit(scribes, compress_and_keep, g_memdup2(&job, sizeof job));

@@ -1,5 +1,6 @@
 #include "http/conditions.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "http/compression.h"
@@ -15,17 +16,42 @@ struct known_length {
     size_t length;
 };
 
-bool reply_if_unmodified(struct request *request, struct hash version)
+/* The reply's tag is set. It counts in any content coding, and weak or strong. */
+static bool reply_if_known(struct request *request, struct hash version, const char *opaque)
 {
     request->reply.version = version;
+    reply_header(request, "ETag", request->reply.etag);
+    const char *known = request_header(request, "If-None-Match");
+    return known && (strstr(known, opaque) || strcmp(known, "*") == 0) &&
+           reply_empty(request, MHD_HTTP_NOT_MODIFIED);
+}
+
+bool reply_if_unmodified(struct request *request, struct hash version)
+{
     /* Weak, because a version names pixels: machines may compress them differently. */
     char *etag = request->reply.etag;
     g_stpcpy(g_stpcpy(g_stpcpy(etag, "W/\""), hash_text(version).digits), "\"");
-    reply_header(request, "ETag", etag);
+    return reply_if_known(request, version, etag + 2);
+}
 
-    const char *known = request_header(request, "If-None-Match");
-    return known && (strstr(known, etag + 2) || strcmp(known, "*") == 0) &&
-           reply_empty(request, MHD_HTTP_NOT_MODIFIED);
+/* Strong, as If-Match demands, so the gzipped form has a tag of its own. */
+static bool reply_if_same_revision(struct request *request, struct hash version)
+{
+    g_autofree char *opaque =
+        g_strdup_printf("\"r%" PRId64 "-%s", request->zone->revision, hash_text(version).digits);
+    g_snprintf(request->reply.etag, sizeof request->reply.etag, "%s%s\"", opaque,
+               compression_is_wanted(request) ? "-gzip" : "");
+    return reply_if_known(request, version, opaque);
+}
+
+bool reply_document(struct request *request, const char *type, struct bytes *content)
+{
+    if (!reply_bytes(request, MHD_HTTP_OK, type, content))
+        return false;
+    struct hash version = hash_of(content->data, content->size);
+    if ((request->zone ? reply_if_same_revision : reply_if_unmodified)(request, version))
+        bytes_release(g_steal_pointer(&request->reply.content));
+    return true;
 }
 
 bool reply_if_unmodified_at_url(struct request *request, struct hash version)

@@ -113,6 +113,11 @@ unsigned connection_silence_ms(const struct connection *connection)
     return info.tcpi_last_data_sent;
 }
 
+bool connection_is_hung_up(const struct connection *connection)
+{
+    return poll(&(struct pollfd){connection->socket, POLLRDHUP, 0}, 1, 0) > 0;
+}
+
 void connection_cut(struct connection *connection)
 {
     /* libmicrohttpd sees a client that has gone, and closes the socket. */

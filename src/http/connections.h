@@ -36,6 +36,8 @@ void connection_allow_time(const struct connections *connections, struct connect
                            int64_t now_ns);
 /* How long ago the client last took any of what is being sent to it. */
 unsigned connection_silence_ms(const struct connection *connection);
+/* Whether the client has closed its side. Any thread, while its request is parked. */
+bool connection_is_hung_up(const struct connection *connection);
 /* Ends it, whatever it is doing. It is freed on a later turn of the loop. */
 void connection_cut(struct connection *connection);
 /* Closing a socket with unread input resets it, and a client that is still sending would never see

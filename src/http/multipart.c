@@ -60,6 +60,7 @@ static char *name_of_part(const char *head, struct error *err)
 
 struct part {
     char *name;
+    bool name_is_exact; /* it came as filename*, whose escapes leave no doubt */
     const uint8_t *data;
     size_t size;
 };
@@ -97,7 +98,8 @@ static bool add_part(GArray *parts, const uint8_t *start, const uint8_t *end, st
         return refuse_broken(parts, err);
     g_autofree char *head = g_strndup((const char *)start, (size_t)(gap - start));
     const uint8_t *data = MIN(gap + 4, end);
-    struct part part = {name_of_part(head, err), data, (size_t)(end - data)};
+    struct part part = {name_of_part(head, err), strcasestr(head, "filename*") != NULL, data,
+                        (size_t)(end - data)};
     g_array_append_val(parts, part);
     return part.name != NULL;
 }
@@ -149,7 +151,7 @@ bool multipart_read(const char *content_type, const struct bytes *body, struct b
     for (guint i = 0; i < parts->len; i++) {
         const struct part *part = &g_array_index(parts, struct part, i);
         g_autoptr(GString) path = g_string_new(part->name);
-        if (!literal)
+        if (!literal && !part->name_is_exact)
             g_string_replace(path, "%22", "\"", 0);
         struct bytes *content = bytes_copy(part->data, part->size);
         bundle_add(files, path->str, content);

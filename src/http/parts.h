@@ -15,10 +15,10 @@ struct server {
     struct server_options options; /* without its tokens */
     bool on_loopback;
     int64_t started_ms;
-    struct pool *importers; /* one thread a lane, which bounds the memory of uploads and exports */
-    struct pool *scribes;   /* bodies and replies too long for the loop */
-    struct pool *historian; /* reads the store, whose silence must hold up no other read */
-    struct pool *followers; /* wait for other daemons' writes */
+    struct pool *importers;   /* uploads and exports; one large one at a time bounds their memory */
+    struct pool *scribes;     /* bodies and replies too long for the loop */
+    struct pool *historian;   /* reads the store, whose silence must hold up no other read */
+    struct pool *followers;   /* wait for other daemons' writes */
     struct cache *compressed; /* gzipped copies of replies */
     int bell;                 /* an eventfd that wakes the loop */
 

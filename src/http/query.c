@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "http/routes.h"
-#include "service/service.h"
 #include "world/view.h"
 
 enum { MAX_CAMERA_DISTANCE = 1000000 };
@@ -16,6 +15,29 @@ const char *query_text(const struct request *request, const char *name)
                                       &value, NULL) == MHD_NO)
         return NULL;
     return value ? value : "";
+}
+
+struct gathering {
+    const char *name;
+    GStrvBuilder *values;
+};
+
+static enum MHD_Result gather(void *context, enum MHD_ValueKind kind, const char *name,
+                              const char *value)
+{
+    (void)kind;
+    struct gathering *gathering = context;
+    if (g_ascii_strcasecmp(name, gathering->name) == 0)
+        g_strv_builder_add(gathering->values, value ? value : "");
+    return MHD_YES;
+}
+
+char **query_all(const struct request *request, const char *name)
+{
+    g_autoptr(GStrvBuilder) values = g_strv_builder_new();
+    MHD_get_connection_values(request->mhd, MHD_GET_ARGUMENT_KIND, gather,
+                              &(struct gathering){name, values});
+    return g_strv_builder_end(values);
 }
 
 bool query_require(const struct request *request, const char *const *names, struct error *err)
@@ -103,17 +125,63 @@ bool query_region(const struct request *request, struct tile_rect *region, struc
     return true;
 }
 
+static bool add_layer(const struct zone *zone, const char *name, struct layer_set *layers,
+                      struct error *err)
+{
+    g_autofree char *trimmed = g_strstrip(g_strdup(name));
+    int index;
+    if (!zone_find_layer(zone, name, &index, err) && !zone_find_layer(zone, trimmed, &index, err))
+        return false;
+    layer_set_add(layers, index);
+    return true;
+}
+
+/* The text is one name, or else several with commas. */
+static bool add_layers(const struct zone *zone, const char *text, struct layer_set *layers,
+                       struct error *err)
+{
+    if (add_layer(zone, text, layers, err))
+        return true;
+    g_auto(GStrv) names = g_strsplit(text, ",", -1);
+    for (char **name = names; *name; name++)
+        if (!add_layer(zone, *name, layers, err))
+            return false;
+    return *names != NULL;
+}
+
+/* In the query as it was sent, a comma parts two names, and %2C may be within one. */
+static bool add_listed_layers(const struct request *request, struct layer_set *layers,
+                              struct error *err)
+{
+    g_autofree char *query = g_strconcat("&", request->query, NULL);
+    char *list = strcasestr(query, "&layers=");
+    if (!list)
+        return false;
+    list += strlen("&layers=");
+    *strchrnul(list, '&') = '\0';
+    g_auto(GStrv) items = g_strsplit(g_strdelimit(list, "+", ' '), ",", -1);
+    struct layer_set listed = {0};
+    for (char **item = items; *item; item++) {
+        MHD_http_unescape(*item);
+        if (!add_layers(request->zone, *item, &listed, err))
+            return false;
+    }
+    *layers = listed;
+    return true;
+}
+
 bool query_layers(const struct request *request, struct layer_set *layers, struct error *err)
 {
-    const char *text = query_text(request, "layers");
-    *layers = text ? (struct layer_set){0} : zone_visible_layers(request->zone);
-    g_auto(GStrv) names = g_strsplit(text ? text : "", ",", -1);
-    for (char **name = names; *name; name++) {
-        int index;
-        if (!zone_find_layer(request->zone, g_strstrip(*name), &index, err))
-            return fail_in(err, "layers");
-        layer_set_add(layers, index);
-    }
+    const char *list = query_text(request, "layers");
+    g_auto(GStrv) singles = query_all(request, "layer");
+    *layers = list || *singles ? (struct layer_set){0} : zone_visible_layers(request->zone);
+    /* A browser leaves a comma in a name as it is. */
+    if (list && *list && !add_listed_layers(request, layers, err) &&
+        !add_layers(request->zone, list, layers, err))
+        return fail_in(err, "layers");
+    for (char **name = singles; *name; name++)
+        if (!add_layer(request->zone, *name, layers, err))
+            return fail_in(err, "layer");
     return true;
 }
 
@@ -129,14 +197,19 @@ bool query_cut(const struct request *request, enum cut_kind *cut, struct error *
     return !zone || cut_check(*cut, &zone->projection, ERROR_INVALID, err);
 }
 
-bool query_listing(const struct request *request, struct listing *listing, struct error *err)
+bool query_format(const struct request *request, struct encoding *encoding, struct error *err)
 {
     const char *text = query_text(request, "format");
     enum encoding_kind kind = ENCODING_PNG;
     if (text && !encoding_named(text, &kind))
         return fail(err, ERROR_INVALID, "format is \"%.40s\"; it must be png or webp", text);
-    listing->encoding = service_encoding(request->service, kind);
-    return query_cut(request, &listing->cut, err);
+    *encoding = service_encoding(request->service, kind);
+    return true;
+}
+
+bool query_listing(const struct request *request, struct listing *listing, struct error *err)
+{
+    return query_format(request, &listing->encoding, err) && query_cut(request, &listing->cut, err);
 }
 
 struct encoding path_encoding(const struct request *request)

@@ -7,6 +7,8 @@
 
 /* NULL if it is absent. */
 const char *query_text(const struct request *request, const char *name);
+/* Each value of a parameter that may be repeated, NULL-ended. Free it with g_strfreev. */
+char **query_all(const struct request *request, const char *name);
 /* Fails unless all in the NULL-ended list are there. */
 bool query_require(const struct request *request, const char *const *names, struct error *err);
 
@@ -20,12 +22,15 @@ bool query_switch(const struct request *request, const char *name, bool *value, 
 bool query_viewport(const struct request *request, struct scene_rect *viewport, struct error *err);
 /* region=x,y,w,h: tiles inside the request's zone. */
 bool query_region(const struct request *request, struct tile_rect *region, struct error *err);
-/* layers=a,b: names or indexes of the zone's layers. Without it, the visible ones. */
+/* layers=a,b and any number of layer=c: names or indexes of the zone's layers. With neither, the
+ * visible ones. */
 bool query_layers(const struct request *request, struct layer_set *layers, struct error *err);
 
 /* cut=diamonds or squares, which must suit the request's zone if it has one. */
 bool query_cut(const struct request *request, enum cut_kind *cut, struct error *err);
-/* That, and format=png or webp. */
+/* format=png or webp. */
+bool query_format(const struct request *request, struct encoding *encoding, struct error *err);
+/* Both. */
 bool query_listing(const struct request *request, struct listing *listing, struct error *err);
 
 /* The encoding that the route's suffix names. */

@@ -10,7 +10,10 @@
 #include "http/conditions.h"
 #include "http/large_replies.h"
 
-enum { STREAM_BLOCK = 1024 };
+enum {
+    STREAM_BLOCK = 1024,
+    CLIENT_CLOSED_REQUEST = 499, /* nginx's name. Only the log and the metrics see it */
+};
 
 static unsigned status_of(enum error_kind kind)
 {
@@ -35,13 +38,14 @@ static unsigned status_of(enum error_kind kind)
     case ERROR_UNSUPPORTED:
         return MHD_HTTP_UNSUPPORTED_MEDIA_TYPE;
     case ERROR_BUSY:
-    case ERROR_DESERTED:
     case ERROR_UNAVAILABLE:
         return MHD_HTTP_SERVICE_UNAVAILABLE;
     case ERROR_UNDECIDED:
         return MHD_HTTP_GATEWAY_TIMEOUT;
     case ERROR_FULL:
         return MHD_HTTP_INSUFFICIENT_STORAGE;
+    case ERROR_DESERTED:
+        return CLIENT_CLOSED_REQUEST;
     case ERROR_NONE:
     case ERROR_SYSTEM:
         break;
@@ -61,17 +65,22 @@ bool reply_json(struct request *request, unsigned status, json_t *value)
     return reply_bytes(request, status, TYPE_JSON, json_to_bytes(value));
 }
 
-bool reply_cached_image(struct request *request, struct error *err)
+struct bytes *reply_take_cached(struct request *request)
 {
-    (void)err;
     static const char *const statuses[] = {
         [CACHE_HIT] = "isobake; hit",
         [CACHE_MISS] = "isobake; fwd=miss",
         [CACHE_STALE] = "isobake; fwd=stale",
     };
     reply_header(request, "Cache-Status", statuses[request->waiter.outcome]);
+    return g_steal_pointer(&request->waiter.content);
+}
+
+bool reply_cached_image(struct request *request, struct error *err)
+{
+    (void)err;
     return reply_bytes(request, MHD_HTTP_OK, encodings[request->listing.encoding.kind].media_type,
-                       g_steal_pointer(&request->waiter.content));
+                       reply_take_cached(request));
 }
 
 bool reply_empty(struct request *request, unsigned status)
@@ -80,18 +89,31 @@ bool reply_empty(struct request *request, unsigned status)
     return true;
 }
 
-void reply_problem(struct request *request, unsigned status, const char *detail)
+static void set_problem(struct request *request, unsigned status, const char *detail, json_t *extra)
 {
     reply_clear(request);
     json_t *problem =
         json_pack("{s:s, s:s, s:i, s:o}", "type", "about:blank", "title",
                   MHD_get_reason_phrase_for(status), "status", status, "detail", json_text(detail));
+    if (extra)
+        json_object_update_new(problem, extra);
     reply_bytes(request, status, "application/problem+json", json_to_bytes(problem));
     request->reply.freshness = FRESH_NEVER;
     if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
         reply_header(request, "Retry-After", "1");
     if (status == MHD_HTTP_UNAUTHORIZED)
         reply_header(request, "WWW-Authenticate", "Bearer realm=\"isobake\"");
+}
+
+void reply_problem(struct request *request, unsigned status, const char *detail)
+{
+    set_problem(request, status, detail, NULL);
+}
+
+bool reply_problem_with(struct request *request, const struct error *err, json_t *extra)
+{
+    set_problem(request, status_of(err->kind), err->message, extra);
+    return true;
 }
 
 void reply_error(struct request *request, const struct error *err)

@@ -24,7 +24,7 @@ struct reply {
     enum freshness freshness;
     struct bytes *content;            /* NULL for none */
     MHD_ContentReaderCallback stream; /* in place of content; it gets the request's state */
-    char etag[64];                    /* empty if it has none */
+    char etag[72];                    /* empty if it has none */
     struct hash version;              /* that the ETag is made from */
     struct reply_header {
         const char *name, *value;
@@ -40,14 +40,19 @@ struct request;
  * NULL content is a step that has failed, and they return false. */
 bool reply_bytes(struct request *request, unsigned status, const char *type, struct bytes *content);
 bool reply_json(struct request *request, unsigned status, json_t *value);
-/* The image that the request's waiter got, in its listing's encoding, and how the cache came by it.
- * A step. */
+/* What the request's waiter got, for the caller to release. The reply says how the cache came by
+ * it.
+ */
+struct bytes *reply_take_cached(struct request *request);
+/* The image that the request's waiter got, in its listing's encoding. A step. */
 bool reply_cached_image(struct request *request, struct error *err);
 bool reply_empty(struct request *request, unsigned status);
 
 /* Puts a problem+json reply in the place of any other. */
 void reply_error(struct request *request, const struct error *err);
 void reply_problem(struct request *request, unsigned status, const char *detail);
+/* With the members of `extra`, an object that it takes over. Returns true. */
+bool reply_problem_with(struct request *request, const struct error *err, json_t *extra);
 
 /* Both live as long as the request. */
 void reply_header(struct request *request, const char *name, const char *value);
@@ -63,6 +68,10 @@ bool reply_if_unmodified(struct request *request, struct hash version);
 
 /* The same, for a URL whose ?v= may name the version: then the reply never goes stale. */
 bool reply_if_unmodified_at_url(struct request *request, struct hash version);
+
+/* Replies with `content`, as reply_bytes() does, under an ETag that is made from it; or with 304.
+ * On a zone's route the tag names the revision too, so that a write's If-Match can give it. */
+bool reply_document(struct request *request, const char *type, struct bytes *content);
 
 bool reply_is_picture(const struct reply *reply);
 

@@ -5,9 +5,8 @@
 
 #include "base/clock.h"
 #include "http/compression.h"
+#include "http/connections.h"
 #include "http/routes.h"
-#include "service/parts.h"
-#include "service/writer.h"
 
 enum { MAX_CHUNKS_ON_LOOP = 256 };
 
@@ -22,7 +21,7 @@ struct request *request_new(struct server *server, struct MHD_Connection *mhd, c
 {
     url = skip_authority(url);
     size_t length = strcspn(url, "?");
-    struct request *request = g_malloc(sizeof *request + length + 1);
+    struct request *request = g_malloc(sizeof *request + strlen(url) + 1);
     *request = (struct request){
         .server = server,
         .service = server->service,
@@ -31,7 +30,8 @@ struct request *request_new(struct server *server, struct MHD_Connection *mhd, c
         .link.data = request,
         .has_nul = strstr(url, "%00") != NULL,
     };
-    memcpy(request->path, url, length);
+    memcpy(request->path, url, strlen(url) + 1);
+    request->query = request->path + length + (url[length] == '?');
     request->path[length] = '\0';
     return request;
 }
@@ -43,6 +43,7 @@ void request_free(struct request *request)
     for (int i = 0; i < MAX_PATH_ARGUMENTS; i++)
         g_free(request->arguments[i]);
     edition_release(request->edition);
+    biome_release(request->biome);
     g_free(request->author);
     bytes_release(request->waiter.content);
     body_clear(request);
@@ -58,6 +59,11 @@ const char *request_header(const struct request *request, const char *name)
 bool request_is(const struct request *request, const char *method)
 {
     return strcmp(request->method, method) == 0;
+}
+
+bool request_is_deserted(const struct request *request)
+{
+    return connection_is_hung_up(request->connection);
 }
 
 void *request_keep(struct request *request, void *state, GDestroyNotify free_state)
@@ -114,11 +120,24 @@ bool request_await(struct request *request, step *then)
     return true;
 }
 
+bool request_then(struct request *request, bool ready, step *then, struct error *err)
+{
+    return ready ? then(request, err) : request_await(request, then);
+}
+
+static bool is_still_wanted(const struct request *request, struct error *err)
+{
+    return !request->route || !(request->route->needs & NEEDS_READ) ||
+           !request_is_deserted(request) ||
+           fail(err, ERROR_DESERTED, "whoever asked for it has left");
+}
+
 static void run_offloaded(void *argument, void *scratch)
 {
     (void)scratch;
     struct request *request = argument;
-    request->failed = !request->offloaded(request, &request->err);
+    request->failed =
+        !is_still_wanted(request, &request->err) || !request->offloaded(request, &request->err);
     request_wake(request);
 }
 
@@ -157,19 +176,19 @@ bool request_list_chunks(struct request *request, size_t count, step *work, stru
 
 bool request_may_be_ahead(const struct request *request)
 {
-    return !request->caught_up && store_is_shared(request->service->store);
+    return !request->caught_up && service_is_shared(request->service);
 }
 
 void request_wait_for_peers(const struct request *request)
 {
-    writer_catch_up(request->service->writer, clock_now_ns() + NS_PER_SECOND);
+    service_catch_up(request->service, clock_now_ns() + NS_PER_SECOND);
 }
 
 /* The time spent in the queue counts, so that a crowd does not wait one second each. */
 static bool follow(struct request *request, struct error *err)
 {
     (void)err;
-    writer_catch_up(request->service->writer, request->started_ns + NS_PER_SECOND);
+    service_catch_up(request->service, request->started_ns + NS_PER_SECOND);
     return true;
 }
 
@@ -177,6 +196,7 @@ bool request_catch_up(struct request *request, struct error *err)
 {
     request->caught_up = true;
     request_set_edition(request, NULL);
+    biome_release(g_steal_pointer(&request->biome));
     return request_offload(request, request->server->followers, follow, route_start, err);
 }
 
@@ -197,8 +217,14 @@ static void content_arrived(struct cache_waiter *waiter)
     request_wake(request);
 }
 
+static bool waiter_has_left(const struct cache_waiter *waiter)
+{
+    return request_is_deserted(waiter->context);
+}
+
 struct cache_waiter *request_waiter(struct request *request)
 {
-    request->waiter = (struct cache_waiter){content_arrived, request, .err = &request->err};
+    request->waiter =
+        (struct cache_waiter){content_arrived, request, .err = &request->err, waiter_has_left};
     return &request->waiter;
 }

@@ -12,7 +12,7 @@
 #include "http/body.h"
 #include "http/parts.h"
 #include "http/reply.h"
-#include "service/edition.h"
+#include "service/service.h"
 
 enum { MAX_PATH_ARGUMENTS = 4 };
 
@@ -32,6 +32,7 @@ struct request {
     struct edition *edition;             /* of a route that needs a zone */
     const struct zone *zone;             /* that edition's */
     struct listing listing;              /* of a route that serves or lists chunks */
+    struct biome *biome;                 /* of a route that needs one */
     char *author;                        /* the name of a write's token, or NULL */
     struct body body;
 
@@ -47,8 +48,9 @@ struct request {
     struct reply reply;
     struct error err;
     bool is_http_1_0;
-    bool has_nul; /* its URL holds %00 */
-    char path[];  /* as it was sent, without the query */
+    bool has_nul;      /* its URL holds %00 */
+    const char *query; /* as it was sent, without the question mark */
+    char path[];       /* as it was sent, without the query */
 };
 
 struct request *request_new(struct server *server, struct MHD_Connection *mhd, const char *url);
@@ -57,6 +59,8 @@ void request_free(struct request *request);
 /* NULL if it was not sent. */
 const char *request_header(const struct request *request, const char *name);
 bool request_is(const struct request *request, const char *method);
+/* Whether its client has hung up. Any thread, while it is parked. */
+bool request_is_deserted(const struct request *request);
 /* Gives the request its `state`, to free when it ends. Returns it. */
 void *request_keep(struct request *request, void *state, GDestroyNotify free_state);
 
@@ -72,7 +76,10 @@ bool request_advance(struct request *request);
 
 /* Until request_wake(), which may come first. */
 bool request_await(struct request *request, step *then);
-/* Runs `work` in the pool, where it may block but not park; `then` may be NULL. */
+/* The same, unless what it would wait for is `ready`: then it runs `then` at once. */
+bool request_then(struct request *request, bool ready, step *then, struct error *err);
+/* Runs `work` in the pool, where it may block but not park; `then` may be NULL. A read whose client
+ * has left by its turn is dropped. */
 bool request_offload(struct request *request, struct pool *pool, step *work, step *then,
                      struct error *err);
 /* Runs `then` once request_chunks() is quick: at once, unless nobody has asked for that cut yet. */

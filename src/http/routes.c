@@ -5,13 +5,12 @@
 #include "http/access.h"
 #include "http/handlers/handlers.h"
 #include "http/query.h"
-#include "service/parts.h"
-#include "service/zones.h"
 
 #define ZONE "/v1/zones/{zone}"
 
 enum {
     READS_ZONE = NEEDS_READ | NEEDS_ZONE,
+    READS_BIOME = NEEDS_READ | NEEDS_BIOME,
     WRITES_ZONE = NEEDS_WRITE | NEEDS_ZONE,
     ANY_BODY = BODY_JSON | BODY_RAW | BODY_CSV | BODY_XML | BODY_FILES,
 };
@@ -46,6 +45,13 @@ const struct route routes[] = {
     {"GET", ZONE "/map/{z}/{x}/{y}.webp", get_map_tile, READS_ZONE, 0},
     {"GET", ZONE "/palette", get_palette, READS_ZONE, 0},
     {"GET", ZONE "/palette/{code}.png", get_palette_tile, READS_ZONE, 0},
+
+    {"GET", ZONE "/atlas.json", get_atlas, READS_ZONE, 0},
+    {"GET", ZONE "/atlas/{n}.png", get_atlas_image, READS_ZONE, 0},
+    {"GET", ZONE "/atlas/{n}.webp", get_atlas_image, READS_ZONE, 0},
+    {"GET", "/v1/biomes/{name}/atlas.json", get_atlas, READS_BIOME, 0},
+    {"GET", "/v1/biomes/{name}/atlas/{n}.png", get_atlas_image, READS_BIOME, 0},
+    {"GET", "/v1/biomes/{name}/atlas/{n}.webp", get_atlas_image, READS_BIOME, 0},
 
     {"GET", "/v1/biomes", get_biomes, NEEDS_READ, 0},
     {"GET", "/v1/biomes/{name}", get_biome, NEEDS_READ, 0},
@@ -166,11 +172,15 @@ bool route_admit(struct request *request, struct error *err)
 bool route_start(struct request *request, struct error *err)
 {
     if (request->route->needs & NEEDS_ZONE) {
-        request_set_edition(request,
-                            zones_acquire_edition(request->service->zones, request->arguments[0]));
+        request_set_edition(request, service_zone(request->service, request->arguments[0]));
         if (!request->zone)
             return request_may_be_ahead(request) ? request_catch_up(request, err)
                                                  : fail_no_zone(request->arguments[0], err);
+    }
+    if (request->route->needs & NEEDS_BIOME) {
+        request->biome = service_biome(request->service, request->arguments[0], err);
+        if (!request->biome)
+            return request_may_be_ahead(request) && request_catch_up(request, err);
     }
     if (request->route->needs & NEEDS_LISTING) {
         if (!query_listing(request, &request->listing, err))

@@ -9,7 +9,8 @@ enum route_needs {
     NEEDS_READ = 1 << 0,    /* a token, if reads are private */
     NEEDS_WRITE = 1 << 1,   /* the right to write */
     NEEDS_ZONE = 1 << 2,    /* that {zone} exists */
-    NEEDS_LISTING = 1 << 3, /* it lists chunks, as ?cut= and ?format= say */
+    NEEDS_BIOME = 1 << 3,   /* that the biome {name} exists */
+    NEEDS_LISTING = 1 << 4, /* it lists chunks, as ?cut= and ?format= say */
 };
 
 struct route {
@@ -27,7 +28,7 @@ extern const size_t route_count;
 /* Once the headers are in: finds the route and its arguments, and checks access. Sets the request's
  * first step, or else its reply. */
 bool route_admit(struct request *request, struct error *err);
-/* That first step: finds the zone, and calls the handler. */
+/* That first step: finds the zone or the biome, and calls the handler. */
 step route_start;
 
 #endif

@@ -16,8 +16,6 @@
 #include "http/large_replies.h"
 #include "http/subscribers.h"
 #include "http/traffic.h"
-#include "service/parts.h"
-#include "service/zones.h"
 
 enum {
     SWEEP_MS = 250, /* how often deadlines are looked at */
@@ -178,9 +176,9 @@ struct server *server_start(const struct server_options *options, struct service
     int capacity = connections_capacity(server->connections);
     server->scribes = start_pool("scribe", 2, 1, capacity);
     server->historian = start_pool("historian", 1, 0, capacity);
-    if (store_is_shared(service->store))
+    if (service_is_shared(service))
         server->followers = start_pool("follower", 4, 0, capacity);
-    server->importers = start_pool("importer", 1, 1, IMPORT_QUEUE);
+    server->importers = start_pool("importer", 2, 1, IMPORT_QUEUE);
 
     server->bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     server->mhd = server->bell < 0 ? NULL : exchanges_start(server);
@@ -189,7 +187,7 @@ struct server *server_start(const struct server_options *options, struct service
         server_free(server);
         return NULL;
     }
-    zones_watch(service->zones, zones_changed, server);
+    service_watch(service, zones_changed, server);
     server->thread = thread_start(run_loop, server);
     return server;
 }
@@ -228,7 +226,7 @@ bool server_stop(struct server *server, int deadline_seconds)
     /* libmicrohttpd aborts if it is stopped with a suspended connection. */
     if (server->parked > 0)
         return false;
-    zones_watch(server->service->zones, NULL, NULL);
+    service_watch(server->service, NULL, NULL);
     server_free(server);
     return true;
 }

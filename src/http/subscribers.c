@@ -10,13 +10,14 @@
 #include "http/connections.h"
 #include "http/handlers/handlers.h"
 #include "http/query.h"
-#include "service/parts.h"
-#include "service/zones.h"
 
 enum {
     HEARTBEAT_SECONDS = 10,
     SEND_BUFFER = 64 << 10, /* so that the kernel does not hide a subscriber who has stalled */
 };
+
+/* Scripts never see a comment. The event has no id, so a reader's place in the stream stays. */
+#define HEARTBEAT ": heartbeat\nevent: heartbeat\ndata: {}"
 
 struct subscribers {
     GQueue all;
@@ -66,8 +67,8 @@ static void set_message(struct subscriber *subscriber, const char *head, struct 
 static bool take_next_event(struct subscriber *subscriber)
 {
     const struct request *request = subscriber->request;
-    struct event event = zones_next_event(request->service->zones, request->arguments[0],
-                                          subscriber->revision, request->listing);
+    struct event event = service_next_event(request->service, request->arguments[0],
+                                            subscriber->revision, request->listing);
     if (event.kind == EVENT_NONE)
         return false;
     char head[sizeof subscriber->head];
@@ -177,7 +178,7 @@ void subscribers_sweep(struct subscribers *subscribers, int64_t now_ns)
         if (subscriber->asleep && sockets[i].revents) {
             end_stream(subscriber);
         } else if (subscriber->asleep && now_ns >= subscriber->heartbeat_ns) {
-            set_message(subscriber, ": heartbeat", NULL);
+            set_message(subscriber, HEARTBEAT, NULL);
             rouse(subscriber);
         }
     }

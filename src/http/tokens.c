@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/lines.h"
-#include "base/refcount.h"
 
 enum { MAX_FILE_BYTES = 1 << 20, DIGEST_BYTES = 32 };
 
@@ -22,7 +21,6 @@ struct token {
 };
 
 struct tokens {
-    struct refcount refs;
     GArray *list;
     char *first;
     int weak_line;
@@ -106,8 +104,7 @@ struct tokens *tokens_load(const char *path, struct error *err)
     g_auto(GStrv) lines = lines_read_file(path, MAX_FILE_BYTES, err);
     if (!lines)
         return NULL;
-    struct tokens *tokens = g_new0(struct tokens, 1);
-    refcount_init(&tokens->refs);
+    struct tokens *tokens = g_atomic_rc_box_new0(struct tokens);
     tokens->list = g_array_new(FALSE, FALSE, sizeof(struct token));
     if (!add_lines(tokens, path, lines, err))
         tokens_free(g_steal_pointer(&tokens));
@@ -129,20 +126,22 @@ struct tokens *tokens_with_readers(struct tokens *writers, struct tokens *reader
 
 struct tokens *tokens_retain(struct tokens *tokens)
 {
-    if (tokens)
-        refcount_retain(&tokens->refs);
-    return tokens;
+    return tokens ? g_atomic_rc_box_acquire(tokens) : NULL;
 }
 
-void tokens_free(struct tokens *tokens)
+static void clear_tokens(void *data)
 {
-    if (!tokens || !refcount_release(&tokens->refs))
-        return;
+    struct tokens *tokens = data;
     for (guint i = 0; i < tokens->list->len; i++)
         g_free(g_array_index(tokens->list, struct token, i).holder.name);
     g_array_unref(tokens->list);
     g_free(tokens->first);
-    g_free(tokens);
+}
+
+void tokens_free(struct tokens *tokens)
+{
+    if (tokens)
+        g_atomic_rc_box_release_full(tokens, clear_tokens);
 }
 
 const struct token_holder *tokens_match(const struct tokens *tokens, const char *token)

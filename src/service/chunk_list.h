@@ -15,6 +15,7 @@ struct chunk_list {
     const char *key;
     const GArray *chunks;
     const struct scene_rect *viewport; /* if not NULL, each chunk gets dest_x and dest_y */
+    bool names_revision;               /* in each URL */
 };
 
 /* The text of `object`, which it takes over, with the lists added. A zone may have 66,000 chunks,

@@ -11,6 +11,7 @@
 struct listing {
     enum cut_kind cut;
     struct encoding encoding;
+    bool names_revision; /* they asked for one, so the URLs that they get name it too */
 };
 
 /* With no cut made yet. Retains the zone. */

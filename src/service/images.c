@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "render/drawing.h"
-
-enum { PARALLEL_PIXELS = 1 << 22 }; /* a picture this large is drawn on several threads */
+#include "service/jobs.h"
+#include "service/parts.h"
 
 /* "zone/" and a chunk's cut, position and encoding, or a picture's version. */
 struct entry_name {
@@ -19,49 +19,29 @@ static struct entry_name chunk_name(const char *zone, enum cut_kind cut, struct 
     return name;
 }
 
-struct job {
-    struct service *service;
-    struct flight *flight;
-    const struct zone *zone;
-    struct encoding encoding;
+struct bake_job {
+    struct job job;
     struct cut cut;
     struct chunk_pos chunk;
-    bool dirty;
-    struct picture picture;
 };
 
-static void finish(struct job *job, struct bytes *content, const struct error *err)
+/* Once begun it is finished, whoever has left: a bake is short, and others will want it. */
+static struct bytes *bake(struct job *job, void *encoder, struct error *err)
 {
-    cache_land(job->service->cache, job->flight, content, err);
-    bytes_release(content);
-    zone_release(job->zone);
-    g_free(job);
-}
-
-static void start(struct pool *pool, pool_job *run, struct job model, const char *queue)
-{
-    struct job *job = g_memdup2(&model, sizeof model);
-    zone_retain(job->zone);
-    if (pool_submit(pool, run, job))
-        return;
-    struct error err;
-    fail(&err, ERROR_BUSY, "the %s queue is full, at its limit of %zu; try again shortly", queue,
-         pool_queue_limit(pool));
-    finish(job, NULL, &err);
-}
-
-static void bake(void *argument, void *encoder)
-{
-    struct job *job = argument;
-    struct service_counters *counters = &job->service->counters;
+    const struct bake_job *what = (struct bake_job *)job;
     int64_t started = clock_now_ns();
-    struct drawing drawing = drawing_of_chunk(job->zone, job->cut, job->chunk);
-    struct error err;
+    struct drawing drawing = drawing_of_chunk(job->zone, what->cut, what->chunk);
     struct bytes *file =
-        raster_encode(&drawing.raster, (struct encoding_job){job->encoding, encoder, 1}, &err);
-    histogram_observe(&counters->bake_time, clock_now_ns() - started);
-    atomic_fetch_add(job->dirty ? &counters->dirty_bakes : &counters->miss_bakes, 1);
-    finish(job, file, &err);
+        raster_encode(&drawing.raster, (struct encoding_job){job->encoding, encoder, 1}, err);
+    int64_t duration = clock_now_ns() - started;
+
+    struct service_counters *counters = &job->service->counters;
+    struct bake_counters *of_kind = &counters->bakes[what->cut.kind][job->encoding.kind];
+    histogram_observe(&counters->bake_time, duration);
+    histogram_observe(&of_kind->time, duration);
+    atomic_fetch_add(&of_kind->bytes, file ? file->size : 0);
+    atomic_fetch_add(job->replaces ? &counters->dirty_bakes : &counters->miss_bakes, 1);
+    return file;
 }
 
 bool images_get_chunk(struct service *service, const struct chunks *chunks,
@@ -70,28 +50,43 @@ bool images_get_chunk(struct service *service, const struct chunks *chunks,
     const struct zone *zone = chunks->zone;
     struct entry_name name = chunk_name(zone->name, chunks->cut.kind, chunk, encoding.kind);
     struct cache_key key = {name.text, encoding_version(encoding, chunks_version(chunks, chunk)),
-                            zone->revision, false};
-    struct flight *flight;
-    bool hit = cache_get(service->cache, &key, waiter, &flight);
-    if (flight)
-        start(service->bakers[encoding.kind], bake,
-              (struct job){service, flight, zone, encoding, chunks->cut, chunk,
-                           .dirty = waiter->outcome == CACHE_STALE},
-              "bake");
-    return hit;
+                            zone->revision, CACHE_SLOTTED};
+    struct bake_job job = {
+        {service, zone, encoding, bake, service->bakers[encoding.kind], .queue = "bake"},
+        chunks->cut,
+        chunk};
+    return job_get(&job.job, sizeof job, &key, waiter);
 }
 
-static void paint(void *argument, void *scratch)
+struct paint_job {
+    struct job job;
+    struct picture picture;
+};
+
+/* However small the picture, each tile that it shows is visited. */
+static size_t picture_cost(const struct zone *zone, const struct picture *picture,
+                           struct encoding encoding)
+{
+    enum { PIXELS_A_TILE = 16, PIXELS_A_WEBP_PIXEL = 8 };
+    const struct projection_shape *tile = &zone->projection.shape;
+    double in_sight =
+        2.0 * picture->scene.width / tile->tile_width * picture->scene.height / tile->tile_height;
+    double tiles = MIN(in_sight, (double)zone->width * zone->height) * zone->layer_count;
+    size_t pixels = (size_t)picture->width * (size_t)picture->height;
+    return pixels * (encoding.kind == ENCODING_WEBP ? PIXELS_A_WEBP_PIXEL : 1) +
+           (size_t)tiles * PIXELS_A_TILE;
+}
+
+static struct bytes *paint(struct job *job, void *scratch, struct error *err)
 {
     (void)scratch;
-    struct job *job = argument;
-    bool large = (int64_t)job->picture.width * job->picture.height >= PARALLEL_PIXELS;
-    struct error err;
-    struct drawing drawing = drawing_of_picture(job->zone, &job->picture);
-    struct encoding_job how = {job->encoding, .threads = large ? job->service->options.workers : 1};
-    struct bytes *file = raster_encode(&drawing.raster, how, &err);
-    atomic_fetch_add(&job->service->counters.pictures, 1);
-    finish(job, file, &err);
+    const struct picture *picture = &((struct paint_job *)job)->picture;
+    bool large = picture_cost(job->zone, picture, job->encoding) >= LARGE_PICTURE;
+    struct drawing drawing = drawing_of_picture(job->zone, picture);
+    struct bytes *file =
+        job_encode(job, &drawing.raster, large ? job->service->options.workers : 1, err);
+    atomic_fetch_add(&job->service->counters.pictures, file != NULL);
+    return file;
 }
 
 bool images_get_picture(struct service *service, const struct zone *zone,
@@ -100,13 +95,10 @@ bool images_get_picture(struct service *service, const struct zone *zone,
 {
     struct entry_name name;
     g_snprintf(name.text, sizeof name.text, "%s/%s", zone->name, hash_text(version).digits);
-    struct cache_key key = {name.text, version, zone->revision, true};
-    struct flight *flight;
-    bool hit = cache_get(service->cache, &key, waiter, &flight);
-    if (flight)
-        start(service->painters, paint,
-              (struct job){service, flight, zone, encoding, .picture = *picture}, "picture");
-    return hit;
+    struct cache_key key = {name.text, version, zone->revision, CACHE_SPARE};
+    struct pool *lane = pool_for(service->painters, picture_cost(zone, picture, encoding));
+    struct paint_job job = {{service, zone, encoding, paint, lane, .queue = "picture"}, *picture};
+    return job_get(&job.job, sizeof job, &key, waiter);
 }
 
 struct view_part {
@@ -146,6 +138,12 @@ static void part_done(struct cache_waiter *waiter)
         frame->done(frame);
 }
 
+static bool part_is_deserted(const struct cache_waiter *waiter)
+{
+    const struct view_bake *frame = waiter->context;
+    return frame->has_left && frame->has_left(frame->context);
+}
+
 bool images_bake_view(struct service *service, struct view_bake *frame)
 {
     guint count = frame->chunks->len;
@@ -156,7 +154,7 @@ bool images_bake_view(struct service *service, struct view_bake *frame)
         cache_pin(service->cache, part_name(frame, i).text);
     for (guint i = 0; i < count; i++) {
         struct view_part *part = &frame->parts[i];
-        part->waiter = (struct cache_waiter){part_done, frame, .err = &part->err};
+        part->waiter = (struct cache_waiter){part_done, frame, .err = &part->err, part_is_deserted};
         if (images_get_chunk(service, frame->cut, frame->encoding,
                              g_array_index(frame->chunks, struct chunk_pos, i), &part->waiter))
             atomic_fetch_sub(&frame->pending, 1);

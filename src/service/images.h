@@ -3,8 +3,13 @@
 #ifndef ISOBAKE_SERVICE_IMAGES_H
 #define ISOBAKE_SERVICE_IMAGES_H
 
+#include "cache/cache.h"
 #include "render/picture.h"
-#include "service/parts.h"
+#include "service/service.h"
+
+/* In pixels, or work that is worth as many. From here on a picture has a queue of its own, and is
+ * drawn on several threads. */
+enum { LARGE_PICTURE = 1 << 22 };
 
 bool images_get_chunk(struct service *service, const struct chunks *chunks,
                       struct encoding encoding, struct chunk_pos chunk,
@@ -16,13 +21,14 @@ bool images_get_picture(struct service *service, const struct zone *zone,
                         struct hash version, struct cache_waiter *waiter);
 
 /* One frame of the game: its chunks are baked as needed, and none of them evicts another. The
- * caller sets the first five fields. */
+ * caller sets the first six fields. */
 struct view_bake {
     const struct chunks *cut;
     struct encoding encoding;
     const GArray *chunks;
     void (*done)(struct view_bake *frame);
     void *context;
+    bool (*has_left)(void *context); /* may be NULL */
     int baked;
     bool refused; /* the bake queue was full; `err` says so */
     struct error err;

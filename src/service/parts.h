@@ -1,19 +1,13 @@
-/* What the service is made of. The parts are set at the start, and each guards itself. */
+/* What the service is made of. The parts are set at the start, and each guards itself. Only
+ * this folder's .c files include it. */
 #ifndef ISOBAKE_SERVICE_PARTS_H
 #define ISOBAKE_SERVICE_PARTS_H
 
-#include "base/histogram.h"
 #include "base/pool.h"
 #include "cache/cache.h"
 #include "service/biomes.h"
-#include "service/service.h"
+#include "service/stats.h"
 #include "service/zones.h"
-
-struct service_counters {
-    atomic_uint_least64_t miss_bakes, dirty_bakes, pictures, edits, commits, store_errors;
-    struct histogram bake_time, commit_time;
-    atomic_bool store_up;
-};
 
 struct service {
     struct service_options options;
@@ -24,6 +18,7 @@ struct service {
     struct writer *writer;
     struct pool *bakers[ENCODING_KINDS]; /* chunks; a slow encoding holds up no other */
     struct pool *painters;               /* other pictures, which must not hold chunks up */
+    struct pool *packers;                /* atlases */
     struct pool *janitor;                /* folds old history */
     struct service_counters counters;
 };

@@ -1,5 +1,7 @@
 #include "service/service.h"
 
+#include "service/images.h"
+#include "service/parts.h"
 #include "service/replay.h"
 #include "service/writer.h"
 #include "world/demo.h"
@@ -37,8 +39,12 @@ struct service *service_new(const struct service_options *options, struct store 
                                .scratch_new = new_encoder, .scratch_free = free_encoder});
     service->bakers[ENCODING_WEBP] = pool_new(&(struct pool_options){
         "webp-baker", options->workers, options->bake_queue, .niceness = PRIORITY_PATIENT});
-    service->painters = pool_new(&(struct pool_options){"painter", options->workers, PICTURE_QUEUE,
-                                                        .niceness = PRIORITY_SPARE});
+    service->painters = pool_new(
+        &(struct pool_options){"painter", options->workers, PICTURE_QUEUE, PRIORITY_SPARE,
+                               .large_threads = options->workers, .large_cost = LARGE_PICTURE});
+    service->packers = pool_new(&(struct pool_options){"packer", 1, PICTURE_QUEUE, PRIORITY_PATIENT,
+                                                       .large_threads = options->workers,
+                                                       .large_cost = LARGE_JOB});
     service->janitor =
         pool_new(&(struct pool_options){"janitor", 1, CHORE_QUEUE, .niceness = PRIORITY_PROMPT});
     service->writer = writer_start(service, sequence);
@@ -51,6 +57,7 @@ void service_free(struct service *service)
         return;
     writer_stop(service->writer);
     pool_free(service->janitor);
+    pool_free(service->packers);
     pool_free(service->painters);
     for (int i = 0; i < ENCODING_KINDS; i++)
         pool_free(service->bakers[i]);
@@ -65,12 +72,38 @@ struct encoding service_encoding(const struct service *service, enum encoding_ki
     return (struct encoding){kind, service->options.webp_quality};
 }
 
-size_t service_queued_bakes(struct service *service)
+struct edition *service_zone(struct service *service, const char *name)
 {
-    size_t count = 0;
-    for (int i = 0; i < ENCODING_KINDS; i++)
-        count += pool_queued(service->bakers[i]);
-    return count;
+    return zones_acquire_edition(service->zones, name);
+}
+
+struct biome *service_biome(struct service *service, const char *name, struct error *err)
+{
+    struct biome *biome = biomes_acquire(service->biomes, name, err);
+    if (!biome)
+        err->kind = ERROR_NOT_FOUND;
+    return biome;
+}
+
+void service_watch(struct service *service, void (*changed)(void *context), void *context)
+{
+    zones_watch(service->zones, changed, context);
+}
+
+struct event service_next_event(struct service *service, const char *name, int64_t revision,
+                                struct listing listing)
+{
+    return zones_next_event(service->zones, name, revision, listing);
+}
+
+bool service_is_shared(const struct service *service)
+{
+    return store_is_shared(service->store);
+}
+
+void service_catch_up(struct service *service, int64_t deadline_ns)
+{
+    writer_catch_up(service->writer, deadline_ns);
 }
 
 bool service_create_demo(struct service *service, struct error *err)

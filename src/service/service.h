@@ -1,10 +1,11 @@
-/* What the daemon does, apart from HTTP: this header starts, tunes and stops it. */
+/* What the daemon does, apart from HTTP: this header starts, tunes and stops it, and finds its
+ * zones and biomes. Those beside it that take a service do the rest. */
 #ifndef ISOBAKE_SERVICE_SERVICE_H
 #define ISOBAKE_SERVICE_SERVICE_H
 
 #include <glib.h>
 
-#include "formats/encoding.h"
+#include "service/zones.h"
 #include "store/store.h"
 
 struct service_options {
@@ -27,7 +28,23 @@ void service_free(struct service *service);
 /* These are for any thread, and return when done. */
 
 struct encoding service_encoding(const struct service *service, enum encoding_kind kind);
-size_t service_queued_bakes(struct service *service);
+
+/* The zone as it is now, or NULL if there is none. Release it when done. */
+struct edition *service_zone(struct service *service, const char *name);
+/* Retained, or NULL with an ERROR_NOT_FOUND that lists the biomes. */
+struct biome *service_biome(struct service *service, const char *name, struct error *err);
+
+/* Has `changed` called after each new revision, on the publisher's thread. NULL stops it. */
+void service_watch(struct service *service, void (*changed)(void *context), void *context);
+/* What to tell someone who has seen that revision of the zone. */
+struct event service_next_event(struct service *service, const char *name, int64_t revision,
+                                struct listing listing);
+
+/* Whether other daemons may write to its store. */
+bool service_is_shared(const struct service *service);
+/* Waits until what they had committed by now is published here, or the deadline has passed. */
+void service_catch_up(struct service *service, int64_t deadline_ns);
+
 /* Creates the zone "demo" unless it exists. */
 bool service_create_demo(struct service *service, struct error *err);
 void service_set_cache_limits(struct service *service, size_t bytes, size_t slots);

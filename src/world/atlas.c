@@ -33,7 +33,7 @@ static int64_t tint_number(struct pixel tint)
 
 static int add_sprite(struct builder *builder, struct atlas_sprite added)
 {
-    if (!added.sprite || added.sprite->rect.width == 0)
+    if (added.sprite->rect.width == 0)
         return NO_SPRITE;
     GArray *sprites = builder->atlas->sprites;
     struct hash key =
@@ -49,10 +49,13 @@ static int add_sprite(struct builder *builder, struct atlas_sprite added)
     return (int)sprites->len - 1;
 }
 
-static void add_frame(struct builder *builder, struct atlas_sprite sprite, int milliseconds)
+static void add_frame(struct builder *builder, const struct art_frame *frame, struct pixel tint,
+                      int rise)
 {
-    struct atlas_frame frame = {add_sprite(builder, sprite), milliseconds};
-    g_array_append_val(builder->atlas->frames, frame);
+    struct atlas_frame added = {
+        add_sprite(builder, (struct atlas_sprite){frame->sprite, tint, .rise = rise}),
+        frame->milliseconds};
+    g_array_append_val(builder->atlas->frames, added);
 }
 
 /* Where the upper edge of a tile's outline crosses `x`, or ends nearest to it. */
@@ -80,7 +83,7 @@ static int rise_above_tile(const struct projection *projection, const struct spr
     struct tile_pos tile = {0, 0};
     int count = projection_outline(projection, tile, corners);
     struct scene_pos centre = projection_centre(projection, tile);
-    struct scene_rect rect = sprite ? sprite->rect : (struct scene_rect){0};
+    struct scene_rect rect = sprite->rect;
 
     double rise = 0;
     for (int x = 0; x < rect.width; x++) {
@@ -95,16 +98,22 @@ static int rise_above_tile(const struct projection *projection, const struct spr
     return rise > OVERLAP ? (int)ceil(rise) : 0;
 }
 
+/* A map may hold ids that its tilesets have lost. They draw nothing. */
 static bool add_tile(struct builder *builder, struct atlas_look *look, uint32_t cell,
                      struct error *err)
 {
-    const struct zone *zone = builder->atlas->zone;
-    if (!art_show(zone->art, cell, err))
-        return false;
-    struct atlas_tile tile = {cell, {builder->atlas->frames->len, 1}};
-    const struct sprite *sprite = art_sprite(zone->art, cell);
-    int rise = rise_above_tile(&zone->projection, sprite);
-    add_frame(builder, (struct atlas_sprite){sprite, look->tint, .rise = rise}, 0);
+    struct atlas *atlas = builder->atlas;
+    const struct zone *zone = atlas->zone;
+    struct atlas_tile tile = {cell, {atlas->frames->len, 0}};
+    if (art_has(zone->art, cell & CELL_ID_MASK)) {
+        const struct art_frame *frame = art_frames(zone->art, cell, &atlas->batch, err);
+        if (!frame)
+            return false;
+        for (; frame->sprite; frame++, tile.reel.count++) {
+            int rise = rise_above_tile(&zone->projection, frame->sprite);
+            add_frame(builder, frame, look->tint, rise);
+        }
+    }
     g_array_append_val(look->tiles, tile);
     return true;
 }
@@ -160,8 +169,13 @@ struct prop_walk {
 static void add_prop(void *context, const struct prop *prop)
 {
     struct prop_walk *walk = context;
-    struct atlas_prop added = {prop, {walk->builder->atlas->frames->len, 1}};
-    add_frame(walk->builder, (struct atlas_sprite){prop->sprite, walk->tint, .rise = 0}, 0);
+    struct atlas_prop added = {prop, {walk->builder->atlas->frames->len, 0}};
+    const struct art_frame still[] = {{prop->sprite, 0}, {NULL, 0}};
+    for (const struct art_frame *frame = prop->frames ? prop->frames : still; frame->sprite;
+         frame++, added.reel.count++) {
+        int rise = prop->is_backdrop ? 0 : MAX(prop->foot - frame->sprite->rect.top, 0);
+        add_frame(walk->builder, frame, walk->tint, rise);
+    }
     g_array_append_val(walk->props, added);
 }
 
@@ -253,12 +267,30 @@ struct atlas *atlas_of_zone(const struct zone *zone, struct error *err)
     return build_whole(ATLAS_OF_ZONE, zone, err);
 }
 
-struct atlas *atlas_of_biome(const struct biome *biome, struct error *err)
+struct atlas *atlas_of_biome(const struct zone *zone, struct error *err)
 {
-    struct zone *zone = zone_new_in_biome(1, 1, biome, err);
-    struct atlas *atlas = zone ? build_whole(ATLAS_OF_BIOME, zone, err) : NULL;
-    zone_release(zone);
-    return atlas;
+    return build_whole(ATLAS_OF_BIOME, zone, err);
+}
+
+static gboolean is_among(void *cell, void *value, void *cells)
+{
+    (void)value;
+    return g_hash_table_contains(cells, cell);
+}
+
+struct atlas *atlas_of_unused(const struct zone *zone, struct error *err)
+{
+    struct builder builder = start(ATLAS_OF_TILES, zone);
+    bool built = true;
+    for (int look = 0; built && zone->source && look < (int)builder.atlas->looks->len; look++) {
+        g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+        g_autoptr(GHashTable) cells = g_hash_table_new(NULL, NULL);
+        find_cells_in_use(builder.atlas, look, used);
+        find_every_tile(zone->art, cells);
+        g_hash_table_foreach_remove(cells, is_among, used);
+        built = add_tiles(&builder, look, cells, err);
+    }
+    return finish(&builder, built, err);
 }
 
 struct atlas *atlas_of_tiles(const struct zone *zone, const uint32_t *cells, size_t count, int look,
@@ -292,6 +324,7 @@ void atlas_free(struct atlas *atlas)
     g_array_unref(atlas->frames);
     g_array_unref(atlas->looks);
     g_free(atlas->layers);
+    sprite_batch_clear(&atlas->batch);
     zone_release(atlas->zone);
     g_free(atlas);
 }

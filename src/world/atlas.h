@@ -21,7 +21,7 @@ struct atlas_frame {
     int milliseconds;
 };
 
-/* A stretch of the atlas's frames. What does not move has one. */
+/* A stretch of the atlas's frames. What does not move has one at most. */
 struct reel {
     guint first, count;
 };
@@ -51,12 +51,13 @@ enum atlas_kind { ATLAS_OF_ZONE, ATLAS_OF_TILES, ATLAS_OF_BIOME };
 
 struct atlas {
     enum atlas_kind kind;
-    const struct zone *zone; /* retained; for a biome, an empty one */
+    const struct zone *zone; /* retained */
     GArray *sheets;          /* struct sheet */
     GArray *sprites;         /* struct atlas_sprite */
     GArray *frames;          /* struct atlas_frame */
     GArray *looks;           /* struct atlas_look */
     struct atlas_layer *layers;
+    struct sprite_batch batch; /* holds the sprites that the zone does not */
 };
 
 /* With the sprites that its visible layers use. A biome's zone has all the biome's, and so the very
@@ -66,7 +67,10 @@ struct atlas *atlas_of_zone(const struct zone *zone, struct error *err);
  * Cells that its art lacks are left out. */
 struct atlas *atlas_of_tiles(const struct zone *zone, const uint32_t *cells, size_t count, int look,
                              struct error *err);
-struct atlas *atlas_of_biome(const struct biome *biome, struct error *err);
+/* In each look, with the unflipped tiles that atlas_of_zone() lacks there. */
+struct atlas *atlas_of_unused(const struct zone *zone, struct error *err);
+/* Of the biome that the zone is in, without the zone's cells. */
+struct atlas *atlas_of_biome(const struct zone *zone, struct error *err);
 /* Accepts NULL. */
 void atlas_free(struct atlas *atlas);
 

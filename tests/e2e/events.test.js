@@ -128,5 +128,5 @@ test('waiting subscribers cost no processor time, and SIGTERM ends their streams
 
 test('an idle stream gets heartbeats', async () => {
   await until(() => idle.text.match(/^:/gm)?.length >= 2);
-  assert.doesNotMatch(idle.text, /^event:/m);
+  assert.deepEqual(await idle.next(), { id: undefined, event: 'heartbeat', data: {} });
 });

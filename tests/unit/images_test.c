@@ -5,6 +5,7 @@
 #include "reference.h"
 #include "runner.h"
 #include "service/images.h"
+#include "service/parts.h"
 #include "world/chunks.h"
 #include "world/view.h"
 

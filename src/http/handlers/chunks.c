@@ -32,14 +32,14 @@ static bool reply_with_chunk(struct request *request, struct error *err)
         reply_header(request, "Cache-Status", "isobake; hit");
         return true;
     }
-    if (images_get_chunk(request->service, chunks, encoding, chunk, request_waiter(request)))
-        return reply_cached_image(request, err);
-    return request_await(request, reply_cached_image);
+    bool hit = images_get_chunk(request->service, chunks, encoding, chunk, request_waiter(request));
+    return request_then(request, hit, reply_cached_image, err);
 }
 
 static bool get_in_cut(struct request *request, enum cut_kind cut, struct error *err)
 {
-    request->listing = (struct listing){cut, path_encoding(request)};
+    request->listing.cut = cut;
+    request->listing.encoding = path_encoding(request);
     return cut_check(cut, &request->zone->projection, ERROR_NOT_FOUND, err) &&
            request_await_chunks(request, reply_with_chunk, err);
 }
@@ -72,6 +72,11 @@ static void frame_done(struct view_bake *frame)
     request_wake(frame->context);
 }
 
+static bool frame_is_deserted(void *request)
+{
+    return request_is_deserted(request);
+}
+
 static bool reply_with_view(struct request *request, struct error *err)
 {
     const struct view *view = request->state;
@@ -81,7 +86,7 @@ static bool reply_with_view(struct request *request, struct error *err)
     }
     json_t *head = json_pack("{s:I, s:i}", "revision", (json_int_t)request->zone->revision, "baked",
                              view->frame.baked);
-    const struct chunk_list chunks = {"chunks", view->chunks, &view->viewport};
+    const struct chunk_list chunks = {"chunks", view->chunks, .viewport = &view->viewport};
     request->reply.freshness = FRESH_NEVER;
     return reply_bytes(
         request, MHD_HTTP_OK, TYPE_JSON,
@@ -95,11 +100,11 @@ bool get_view(struct request *request, struct error *err)
     if (!query_viewport(request, &view->viewport, err))
         return false;
     view_chunks(request_chunks(request), view->viewport, view->chunks);
-    view->frame = (struct view_bake){request_chunks(request), request->listing.encoding,
-                                     view->chunks, frame_done, .context = request};
-    if (images_bake_view(request->service, &view->frame))
-        return reply_with_view(request, err);
-    return request_await(request, reply_with_view);
+    view->frame = (struct view_bake){
+        request_chunks(request), request->listing.encoding, view->chunks, frame_done,
+        .context = request,      frame_is_deserted};
+    return request_then(request, images_bake_view(request->service, &view->frame), reply_with_view,
+                        err);
 }
 
 static bool choose_chunks(const struct chunks *all, const json_t *document, GArray *chunks,
@@ -131,7 +136,7 @@ static bool mark_dirty(struct request *request, struct error *err)
     if (!document || !choose_chunks(all, document, chunks, err))
         return false;
     images_mark_dirty(request->service, all->zone->name, all->cut.kind, chunks, INT64_MAX);
-    const struct chunk_list dirty = {"dirty", chunks, NULL};
+    const struct chunk_list dirty = {"dirty", .chunks = chunks};
     return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
                        chunk_lists_json(json_object(), all, request->listing.encoding, &dirty, 1));
 }

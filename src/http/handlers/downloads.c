@@ -6,10 +6,11 @@
 #include "http/handlers/handlers.h"
 #include "http/query.h"
 
-static bool reply_with_file(struct request *request, const char *type, struct bytes *content)
+enum { BYTES_A_CELL = 8 }; /* of a file, which take as long to pack as a cell does */
+
+static void note_revision(struct request *request)
 {
     reply_header_printf(request, "Isobake-Revision", "%" PRId64, request->zone->revision);
-    return reply_bytes(request, MHD_HTTP_OK, type, content);
 }
 
 static bool reply_with_grid(struct request *request, const char *type, grid_writer *write,
@@ -18,9 +19,10 @@ static bool reply_with_grid(struct request *request, const char *type, grid_writ
     const struct zone *zone = request->zone;
     struct tile_rect area = {0, 0, zone->width, zone->height};
     int layer;
+    note_revision(request);
     return zone_find_tile_layer(zone, query_text(request, "layer"), &layer, err) &&
            query_region(request, &area, err) &&
-           reply_with_file(request, type, write(zone, layer, area, err));
+           reply_document(request, type, write(zone, layer, area, err));
 }
 
 static bool write_raw(struct request *request, struct error *err)
@@ -43,25 +45,40 @@ static bool write_export(struct request *request, struct error *err)
     /* A zone's name needs no escaping. */
     reply_header_printf(request, "Content-Disposition", "attachment; filename=\"%s.zip\"",
                         request->zone->name);
-    return reply_with_file(request, "application/zip", tiled_export(request->zone, err));
+    note_revision(request);
+    return reply_bytes(request, MHD_HTTP_OK, TYPE_ZIP, tiled_export(request->zone, err));
+}
+
+static bool write_grid_off_loop(struct request *request, step *write, struct error *err)
+{
+    struct tile_rect area = {0, 0, request->zone->width, request->zone->height};
+    if (!query_region(request, &area, err))
+        return false;
+    struct pool *lane = pool_for(request->server->scribes, (size_t)area.width * area.height);
+    return request_offload(request, lane, write, NULL, err);
 }
 
 bool get_tiles_raw(struct request *request, struct error *err)
 {
-    return request_offload(request, request->server->scribes, write_raw, NULL, err);
+    return write_grid_off_loop(request, write_raw, err);
 }
 
 bool get_tiles_json(struct request *request, struct error *err)
 {
-    return request_offload(request, request->server->scribes, write_json, NULL, err);
+    return write_grid_off_loop(request, write_json, err);
 }
 
 bool get_tiles_csv(struct request *request, struct error *err)
 {
-    return request_offload(request, request->server->scribes, write_csv, NULL, err);
+    return write_grid_off_loop(request, write_csv, err);
 }
 
 bool get_export(struct request *request, struct error *err)
 {
-    return request_offload(request, request->server->importers, write_export, NULL, err);
+    const struct zone *zone = request->zone;
+    size_t cost = zone_grid_bytes(zone) / sizeof(uint32_t);
+    for (size_t i = 0; zone->source && i < zone->source->count; i++)
+        cost += zone->source->files[i].content->size / BYTES_A_CELL;
+    return request_offload(request, pool_for(request->server->importers, cost), write_export, NULL,
+                           err);
 }

@@ -5,7 +5,9 @@
 #include "http/request.h"
 
 step get_chunk, get_square, get_view, post_dirty;              /* chunks.c */
-step get_zones, get_zone, put_zone, delete_zone;               /* zones.c */
+step get_atlas, get_atlas_image;                               /* atlas.c */
+step put_zone, delete_zone;                                    /* zone_writes.c */
+step get_zones, get_zone;                                      /* zones.c */
 step post_tiles;                                               /* edits.c */
 step get_tiles_raw, get_tiles_json, get_tiles_csv, get_export; /* downloads.c */
 step get_history, post_revert;                                 /* history.c */

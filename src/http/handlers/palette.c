@@ -1,31 +1,27 @@
 /* The tiles that a zone can be painted with, and a picture of each. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "formats/encoding.h"
-#include "formats/json.h"
+#include "formats/palette_json.h"
 #include "http/handlers/handlers.h"
 
-/* Straight to text: a map may define a million tiles. */
 static bool list_tiles(struct request *request, struct error *err)
 {
     (void)err;
     const struct zone *zone = request->zone;
-    struct hash_text version = hash_text(art_identity(zone->art));
-    GString *text = g_string_new("{\"tiles\":[");
-    const char *separator = "";
-    for (uint32_t id = 0; id < art_id_limit(zone->art); id++) {
-        if (!art_has(zone->art, id))
-            continue;
-        const char *name = art_name(zone->art, id);
-        json_auto_t *value = name ? json_text(name) : json_null();
-        g_autofree char *quoted = json_dumps(value, JSON_ENCODE_ANY);
-        g_string_append_printf(
-            text, "%s{\"code\":%u,\"name\":%s,\"url\":\"/v1/zones/%s/palette/%u.png?v=%s\"}",
-            separator, id, quoted, zone->name, id, version.digits);
-        separator = ",";
-    }
-    g_string_append(text, "]}");
-    return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON, bytes_take_string(text));
+    g_autofree char *start = g_strdup_printf("/v1/zones/%s/palette/", zone->name);
+    g_autoptr(GString) end = g_string_new(NULL);
+    g_string_printf(end, ".png?v=%s", hash_text(art_identity(zone->art)).digits);
+    if (request->listing.names_revision)
+        g_string_append_printf(end, "&revision=%" PRId64, zone->revision);
+    struct bytes *palette = palette_json(zone, start, end->str);
+    /* Its tag leaves the revision out, as painting does not change it. */
+    request->reply.type = TYPE_JSON;
+    if (!reply_if_unmodified(request, hash_of(palette->data, palette->size)))
+        return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON, palette);
+    bytes_release(palette);
+    return true;
 }
 
 bool get_palette(struct request *request, struct error *err)
@@ -34,21 +30,23 @@ bool get_palette(struct request *request, struct error *err)
 }
 
 /* The sprite with the ground that it stands on, so that a small one keeps its size and place. */
-static struct scene_rect frame_sprite(struct scene_rect drawn)
+static struct scene_rect frame_sprite(const struct projection *projection, struct scene_rect drawn)
 {
-    struct bounds bounds = bounds_of_rect(
-        (struct scene_rect){-TILE_WIDTH / 2, -TILE_HEIGHT / 2, TILE_WIDTH, TILE_HEIGHT});
+    struct tile_pos tile = {0, 0};
+    struct scene_pos centre = projection_centre(projection, tile);
+    struct bounds bounds = bounds_moved(bounds_of_rect(projection_box(projection, tile)),
+                                        (struct scene_pos){-centre.x, -centre.y});
     if (drawn.width > 0)
         bounds = bounds_union(bounds, bounds_of_rect(drawn));
     struct scene_rect rect = bounds_rect(bounds);
     /* A tile's offset can put it far from its ground. */
-    return MAX(rect.width, rect.height) > 2 * MAX_SPRITE_SIDE ? drawn : rect;
+    return drawn.width > 0 && MAX(rect.width, rect.height) > 2 * MAX_SPRITE_SIDE ? drawn : rect;
 }
 
 static bool reply_with_sprite(struct request *request, const struct sprite *sprite)
 {
-    struct scene_rect drawn = sprite ? sprite->rect : (struct scene_rect){0};
-    struct scene_rect rect = frame_sprite(drawn);
+    struct scene_rect drawn = sprite->rect;
+    struct scene_rect rect = frame_sprite(&request->zone->projection, drawn);
     g_autofree struct image *image = image_new(rect.width, rect.height);
     for (int y = 0; y < drawn.height; y++)
         memcpy(&image->pixels[(drawn.top - rect.top + y) * rect.width + drawn.left - rect.left],
@@ -66,9 +64,13 @@ static bool draw_tile(struct request *request, struct error *err)
     if (!g_ascii_string_to_unsigned(code, 10, 0, UINT32_MAX, &cell, NULL) ||
         !art_has(art, cell & CELL_ID_MASK))
         return fail(err, ERROR_NOT_FOUND, "this zone has no tile \"%.40s\"", code);
-    return reply_if_unmodified_at_url(request, art_identity(art)) ||
-           (art_show(art, (uint32_t)cell, err) &&
-            reply_with_sprite(request, art_sprite(art, (uint32_t)cell)));
+    if (reply_if_unmodified_at_url(request, art_identity(art)))
+        return true;
+    struct sprite_batch batch = {0};
+    const struct sprite *sprite = art_still(art, (uint32_t)cell, &batch, err);
+    bool drawn = sprite && reply_with_sprite(request, sprite);
+    sprite_batch_clear(&batch);
+    return drawn;
 }
 
 bool get_palette_tile(struct request *request, struct error *err)

@@ -40,10 +40,10 @@ static bool reply_with_picture(struct request *request, struct error *err)
     reply_scene_header(request, wanted->picture.scene);
     if (reply_if_unmodified(request, wanted->version))
         return true;
-    if (images_get_picture(request->service, request->zone, &wanted->picture,
-                           request->listing.encoding, wanted->version, request_waiter(request)))
-        return reply_cached_image(request, err);
-    return request_await(request, reply_cached_image);
+    bool hit =
+        images_get_picture(request->service, request->zone, &wanted->picture,
+                           request->listing.encoding, wanted->version, request_waiter(request));
+    return request_then(request, hit, reply_cached_image, err);
 }
 
 bool get_view_picture(struct request *request, struct error *err)
