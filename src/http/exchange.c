@@ -150,6 +150,8 @@ static void on_end(void *context, struct MHD_Connection *mhd, void **slot,
     if (!request)
         return;
     int64_t now = clock_now_ns();
+    if (request->arrived && !request->reply.status)
+        request->reply.status = CLIENT_CLOSED_REQUEST;
     traffic_note(server->traffic, request, now);
     request->connection->request = NULL;
     request->connection->idle_since_ns = now;

@@ -10,10 +10,7 @@
 #include "http/conditions.h"
 #include "http/large_replies.h"
 
-enum {
-    STREAM_BLOCK = 1024,
-    CLIENT_CLOSED_REQUEST = 499, /* nginx's name. Only the log and the metrics see it */
-};
+enum { STREAM_BLOCK = 1024 };
 
 static unsigned status_of(enum error_kind kind)
 {

@@ -16,7 +16,10 @@
 /* How long others may keep a reply. With private reads, only the client itself may. */
 enum freshness { FRESH_IF_REVALIDATED, FRESH_FOR_EVER, FRESH_NEVER };
 
-enum { MAX_REPLY_HEADERS = 16 };
+enum {
+    MAX_REPLY_HEADERS = 16,
+    CLIENT_CLOSED_REQUEST = 499, /* nginx's status for it. Only the log and the metrics see it */
+};
 
 struct reply {
     unsigned status; /* 0 until there is a reply */

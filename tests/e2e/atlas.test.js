@@ -1,8 +1,8 @@
 // The atlas, read as docs/atlas.md tells another engine to.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { after, test } from 'node:test';
 import { assertProblem, floor, form, growth, times } from './support/api.js';
+import { decode } from './support/pictures.js';
 import { decodePng, scratchFile, seeded, startServer } from './support/server.js';
 import * as tiled from './support/tiled.js';
 
@@ -17,7 +17,7 @@ function expand(runs) {
 }
 
 /** Source over, on pixels that are not premultiplied. */
-function blit(canvas, image, [, left, top, width, height], x, y) {
+function drawOver(canvas, image, [, left, top, width, height], x, y) {
   for (let v = Math.max(0, -y); v < Math.min(height, canvas.height - y); v++) {
     for (let u = Math.max(0, -x); u < Math.min(width, canvas.width - x); u++) {
       const from = 4 * (image.width * (top + v) + left + u);
@@ -34,7 +34,7 @@ function blit(canvas, image, [, left, top, width, height], x, y) {
 }
 
 /** An isometric zone's preview, and the same rectangle as drawn from its atlas. */
-async function bothPictures(path, query = '', decode = decodePng) {
+async function bothPictures(path, query = '') {
   const preview = await server.get(`${path}/preview.png`);
   const [left, top, width, height] = preview.headers['isobake-scene'].split(',').map(Number);
   const atlas = await server.json(`${path}/atlas.json${query}`);
@@ -46,7 +46,7 @@ async function bothPictures(path, query = '', decode = decodePng) {
       const sprite = atlas.sprites[Array.isArray(frames) ? frames[0][0] : frames];
       if (!sprite) return;
       const [u, v] = [x + offset.x + sprite[5] - left, y + offset.y + sprite[6] - top];
-      blit(canvas, images[sprite[0]], sprite, u, v);
+      drawOver(canvas, images[sprite[0]], sprite, u, v);
     };
     for (const [x, y, frames] of props ?? []) place(frames, x, y);
     expand(cells ?? [])
@@ -56,10 +56,6 @@ async function bothPictures(path, query = '', decode = decodePng) {
       .forEach(({ cell, x, y }) => place(atlas.looks[look][cell], (x - y) * 32, (x + y) * 16));
   }
   return [canvas, decodePng(preview.body)];
-}
-
-function decodeWebp(bytes) {
-  return decodePng(execFileSync('dwebp', ['-quiet', scratchFile('a.webp', bytes), '-o', '-']));
 }
 
 const random = seeded(12);
@@ -75,7 +71,7 @@ const painted = project(
 test('built-in art adds up to the preview bit for bit, as PNG and as WebP', async () => {
   await server.putZone('mixed', { tiles: times(12, () => times(15, () => random(8))) });
   tiled.assertAlike(...(await bothPictures('/v1/zones/mixed')), 0);
-  tiled.assertAlike(...(await bothPictures('/v1/zones/mixed', '?format=webp', decodeWebp)), 0);
+  tiled.assertAlike(...(await bothPictures('/v1/zones/mixed', '?format=webp')), 0);
 });
 
 test('flips, offsets, tints and tile objects add up to the preview', async () => {

@@ -82,10 +82,3 @@ test('a full bake queue refuses misses with 503, and still serves hits', async (
   await until(async () => (await small.metric('isobake_bake_queue_length')) === 0);
   await small.bytes(cold.url);
 });
-
-test('clients that leave in mid-bake harm no one', async () => {
-  const { chunks } = await server.putZone('left', floor(48, 48));
-  const wires = await Promise.all(chunks.map(({ url }) => Wire.open(server, head('GET', url))));
-  for (const { socket } of wires) socket.resetAndDestroy();
-  for (const { url } of chunks) await server.bytes(url);
-});

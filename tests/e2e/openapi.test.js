@@ -104,6 +104,7 @@ test('zones', async () => {
   });
   assert.equal((await call('GET Z', { zone: 'twin' })).biome, null);
   await call('GET /v1/zones');
+  await call('GET /v1/zones', { q: 'w', limit: 1, after: 'a' });
   await call('DELETE Z', { zone: 'twin' }, { status: 204 });
   await call('GET Z', { zone: 'twin' }, { status: 404 });
   for (const form of ['bin', 'json', 'csv']) {
@@ -116,13 +117,26 @@ test('chunks and pictures', async () => {
   const [{ cx, cy, version }] = (await call('GET Z')).chunks;
   const camera = { x: 0.5, y: 0, width: 100, height: 50 };
   const style = { layers: 'ground', grid: 1 };
-  await call('GET Z/chunks/{cx}/{cy}.png', { cx, cy, v: version });
-  await call('GET Z/view', camera);
+  await call('GET Z/view', { ...camera, cut: 'squares', format: 'webp' });
   await call('POST Z/dirty', {}, { body: { x: 0, y: 0 } });
-  await call('GET Z/view.png', { ...camera, ...style });
-  await call('GET Z/preview.png', { scale: 0.5, region: '0,0,1,1', ...style });
-  await call('GET Z/preview.png', { width: 30 });
-  await call('GET Z/map/{z}/{x}/{y}.png', { z: 0, x: 0, y: 0, ...style });
+  for (const suffix of ['png', 'webp']) {
+    await call(`GET Z/chunks/{cx}/{cy}.${suffix}`, { cx, cy, v: version });
+    await call(`GET Z/squares/{cx}/{cy}.${suffix}`, { cx: 0, cy: 0 });
+    await call(`GET Z/view.${suffix}`, { ...camera, ...style });
+    await call(`GET Z/preview.${suffix}`, { scale: 0.5, region: '0,0,1,1', ...style });
+    await call(`GET Z/preview.${suffix}`, { width: 30 });
+    await call(`GET Z/map/{z}/{x}/{y}.${suffix}`, { z: 0, x: 0, y: 0, ...style });
+  }
+});
+
+test('atlases', async () => {
+  for (const format of ['png', 'webp']) {
+    await call('GET Z/atlas.json', { format });
+    await call('GET Z/atlas.json', { format, tiles: '1,2', look: 0 });
+    await call(`GET Z/atlas/{n}.${format}`, { n: 0, tiles: '2' });
+    await call('GET /v1/biomes/{name}/atlas.json', { name: 'forest', format });
+    await call(`GET /v1/biomes/{name}/atlas/{n}.${format}`, { name: 'forest', n: 0 });
+  }
 });
 
 test('edits, events and history', async () => {
@@ -186,6 +200,9 @@ test('shapes and patterns are those that the daemon and docs/biomes.md list', as
 test('the table in docs/api.md has the same routes', () => {
   const manual = fs.readFileSync(path.join(root, 'docs/api.md'), 'utf8');
   const [table] = manual.match(/^\| route [^]*?\n\n/m);
-  const listed = table.match(/(?<=`)[A-Z]+ [^`]+/g).map((route) => route.replace('Z', ZONE));
+  const listed = table
+    .match(/(?<=`)[A-Z]+ [^`]+/g)
+    .flatMap((route) => (route.endsWith('.IMG') ? ['png', 'webp'].map((end) => route.replace('IMG', end)) : route))
+    .map((route) => route.replace('Z', ZONE));
   assert.deepEqual(listed.sort(), operations.map(({ route }) => route).sort());
 });

@@ -2,7 +2,9 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { assertProblem, floor, growth, head, times, Wire } from './support/api.js';
-import { decodePng, seeded, startServer } from './support/server.js';
+import { assertSame, blit } from './support/pictures.js';
+import { decodePng, seeded, startServer, until } from './support/server.js';
+import * as tiled from './support/tiled.js';
 
 const server = await startServer(['--demo']);
 after(() => server.stop());
@@ -10,25 +12,6 @@ after(() => server.stop());
 const random = seeded(4);
 const small = await server.putZone('small', { tiles: times(17, () => times(20, () => random(8))) });
 const preview = (query) => server.png(`/v1/zones/small/preview.png?${query}`);
-
-/** Draws [image, left, top] on transparency. The art is opaque, so no blending is needed. */
-function blit(width, height, pieces) {
-  const data = Buffer.alloc(4 * width * height);
-  for (const [image, left, top] of pieces) {
-    for (let y = Math.max(0, -top); y < Math.min(image.height, height - top); y++) {
-      for (let x = Math.max(0, -left); x < Math.min(image.width, width - left); x++) {
-        const pixel = image.data.readUInt32BE(4 * (y * image.width + x));
-        if (pixel & 0xff) data.writeUInt32BE(pixel, 4 * ((y + top) * width + x + left));
-      }
-    }
-  }
-  return { width, height, data };
-}
-
-function assertSame(actual, expected, message) {
-  assert.deepEqual([actual.width, actual.height], [expected.width, expected.height], message);
-  assert.ok(actual.data.equals(expected.data), message ?? 'the pixels differ');
-}
 
 async function withScene(target) {
   const { body, headers } = await server.get(target);
@@ -161,4 +144,44 @@ test('a chunk does not queue behind pictures', async (t) => {
   await own.command.printed(/(\.png[^]*?){9}/);
   assert.ok(own.log.indexOf('chunks/') < own.log.lastIndexOf('preview.png'), own.log);
   for (const wire of wires) await wire.received(/IEND/);
+});
+
+test('layers= and layer= take any name', async () => {
+  const long = `${'é'.repeat(70)} roofs`;
+  const names = ['a', 'b', 'a,b', ' padded ', 'walls, north', long];
+  const layers = names.map((name, i) => tiled.layer({ name }, (x, y) => x === i && y === 0 && 1));
+  const { path } = await tiled.upload(server, { ...tiled.art, 'map.tmx': tiled.tmx({}, tiled.tilesets, layers) });
+  const tag = async (query) => {
+    const reply = await server.get(`${path}/preview.png?width=50&${query}`);
+    assert.equal(reply.status, 200, `${query}: ${reply.text}`);
+    return reply.headers.etag;
+  };
+  const meanings = {
+    'layers=a,b': '0,1',
+    'layers=a,+b': '0,1',
+    'layers=b%2Ca': '0,1',
+    'layers=a%2Cb': '2',
+    'layers=a%2Cb,+padded+': '2,3',
+    'layers=walls,%20north': '4',
+    [`layers=${encodeURIComponent(long)}`]: '5',
+    'layer=a,b&layer=%20padded%20&layers=a': '0,2,3',
+  };
+  for (const [query, indexes] of Object.entries(meanings)) {
+    assert.equal(await tag(query), await tag(`layers=${indexes}`), query);
+  }
+  assertProblem(await server.get(`${path}/preview.png?layers=a,c`), 422, /"c"/);
+});
+
+test('large previews hold up no thumbnail, and are dropped when their clients leave', async (t) => {
+  const own = await startServer(['--demo', '--workers', 1], { t });
+  await own.putZone('vast', floor(512, 512));
+  const ask = (i) => Wire.open(own, head('GET', `/v1/zones/vast/preview.webp?width=${8000 + i}`));
+  const wires = await Promise.all(times(4, ask));
+  await own.png('/v1/zones/demo/preview.png?width=200');
+  assert.deepEqual(wires.flatMap(({ statuses }) => statuses), []);
+
+  for (const wire of wires) wire.close();
+  const dropped = 'isobake_http_requests_total{route="/v1/zones/{zone}/preview.webp",code="499"}';
+  await until(async () => (await own.metrics())[dropped] === 4);
+  assert.equal(await own.metric('isobake_pictures_total'), 1);
 });

@@ -39,7 +39,9 @@ static void set_up(void)
         .cache = cache_new(16 * MIB, 0),
         .bakers = {pool_new(&(struct pool_options){"baker", 1, .queue_limit = QUEUE_LIMIT}),
                    pool_new(&(struct pool_options){"webp-baker", 1, .queue_limit = QUEUE_LIMIT})},
-        .painters = pool_new(&(struct pool_options){"painter", 1, .queue_limit = QUEUE_LIMIT})};
+        .painters =
+            pool_new(&(struct pool_options){"painter", 1, .queue_limit = QUEUE_LIMIT,
+                                            .large_threads = 1, .large_cost = LARGE_PICTURE})};
     sem_init(&arrived, 0, 0);
     sem_init(&gate, 0, 0);
     sem_init(&answered, 0, 0);
@@ -350,6 +352,75 @@ START_TEST(waiting_webp_bake_holds_up_no_png)
 }
 END_TEST
 
+static atomic_bool gone;
+
+/* A worker asks this as it takes a job up, and between a picture's bands. The client is there the
+ * first time, and the worker then waits at the gate. */
+static bool leaves_once_begun(const struct cache_waiter *waiter)
+{
+    (void)waiter;
+    if (gone)
+        return true;
+    wait_at_gate(NULL, NULL);
+    return false;
+}
+
+START_TEST(clients_that_leave_in_mid_bake_cost_only_that_bake)
+{
+    struct request begun, queued, shared, staying;
+    const struct chunk_pos chunks[] = {{0, 0}, {1, 0}, {2, 0}};
+    struct request *leaving[] = {&begun, &queued, &shared};
+    gone = false;
+    for (int i = 0; i < 3; i++) {
+        leaving[i]->waiter =
+            (struct cache_waiter){note_answer, .err = &leaving[i]->err, leaves_once_begun};
+        images_get_chunk(&service, cut, (struct encoding){0}, chunks[i], &leaving[i]->waiter);
+    }
+    ask(&staying, chunks[2]);
+    sem_wait(&arrived);
+    gone = true;
+    sem_post(&gate);
+    await_answers(4);
+
+    ck_assert_int_eq(bakes(), 2);
+    ck_assert_uint_eq(service.counters.dropped_jobs, 1);
+    ck_assert_int_eq(queued.err.kind, ERROR_DESERTED);
+    assert_shows(&staying, zone, chunks[2]);
+    bytes_release(begun.waiter.content);
+    bytes_release(shared.waiter.content);
+    ck_assert_int_eq(fetch(0, 0), CACHE_HIT);
+    ck_assert_int_eq(fetch(1, 0), CACHE_MISS);
+}
+END_TEST
+
+static void ask_for_picture(struct request *request, int side, struct encoding encoding)
+{
+    const struct picture picture = {{0, 0, side, side}, side, side, .layers = {{1}}};
+    request->waiter.done = note_answer;
+    request->waiter.err = &request->err;
+    ck_assert(!images_get_picture(&service, zone, &picture, encoding,
+                                  picture_version(cut, &picture), &request->waiter));
+}
+
+START_TEST(large_picture_holds_up_no_small_one_and_is_dropped_between_bands)
+{
+    struct request large = {.waiter.has_left = leaves_once_begun}, small = {0};
+    gone = false;
+    ask_for_picture(&large, 2048, (struct encoding){_i, DEFAULT_WEBP_QUALITY});
+    sem_wait(&arrived);
+    ask_for_picture(&small, 200, (struct encoding){0});
+    await_answers(1);
+    ck_assert_ptr_nonnull(small.waiter.content);
+    bytes_release(small.waiter.content);
+
+    gone = true;
+    sem_post(&gate);
+    await_answers(1);
+    ck_assert_int_eq(large.err.kind, ERROR_DESERTED);
+    ck_assert_uint_eq(service.counters.pictures, 1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -360,6 +431,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, still_camera_bakes_only_what_has_no_slot, 0, G_N_ELEMENTS(pools));
     tcase_add_test(tests, frame_after_an_edit_bakes_just_the_dirty_chunk);
     tcase_add_test(tests, frame_refused_by_a_full_queue_lets_go_of_its_chunks);
+    tcase_add_test(tests, clients_that_leave_in_mid_bake_cost_only_that_bake);
+    tcase_add_loop_test(tests, large_picture_holds_up_no_small_one_and_is_dropped_between_bands, 0,
+                        ENCODING_KINDS);
     tcase_add_test(tests, waiting_webp_bake_holds_up_no_png);
     tcase_add_test(tests, waiting_picture_holds_up_no_chunk_and_takes_no_slot);
 }
