@@ -1,26 +1,29 @@
-// Keeps a ZoneState up to date: attaches to the zone or creates it, follows its events, and starts
+// Keeps a Replica up to date: attaches to the zone or creates it, follows its events, and starts
 // over whenever the connection is lost.
-/* global RequestError, ZoneState */
+/* global RequestError, watchStream */
 /* exported ZoneLink */
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
-const REVALIDATE_GAP_MS = 100;
+const REFRESH_GAP_MS = 100;
 
 class ZoneLink {
-  /**
-   * Null until it has attached, and while the zone is deleted. A lost connection keeps it.
-   * @type {ZoneState | null}
-   */
-  zone = null;
   connected = false;
+  /** Whether the zone is being read. */
+  reading = true;
   /**
    * Whether the game's tiles go to the server; null until the server has said.
    * @type {boolean | null}
    */
-  writable = null;
+  writable;
+  /**
+   * Why the last attempt failed, until one succeeds.
+   * @type {Error | null}
+   */
+  problem = null;
 
   #api;
+  #replica;
   #grid;
   #settings;
   #listener;
@@ -29,147 +32,206 @@ class ZoneLink {
   #closed = false;
   #retryMs = FIRST_RETRY_MS;
   #retryTimer = 0;
-  #revalidating = false;
-  #revalidateAgain = false;
-  /** @type {EventSource | null} */
-  #events = null;
+  /**
+   * What the next turn does. Turns never overlap.
+   * @type {'attach' | 'refresh' | null}
+   */
+  #next = null;
+  /** @type {Promise<boolean> | null} */
+  #turns = null;
+  #refreshTimer = 0;
+  #before;
+  /** @type {(() => void) | null} */
+  #unfollow = null;
 
   /**
-   * @param {ZoneApi} api
-   * @param {GameGrid | null} grid
+   * @param {Api} api
+   * @param {Replica} replica
+   * @param {GameGrid | null} grid null if the zone must not be written
    * @param {Settings} settings
-   * @param {{attached(): void, changed(): void, failed(error: unknown): void}} listener
+   * @param {Promise<unknown>} before it asks for nothing until this is settled
+   * @param {{attached(): void, failed(error: unknown): void}} listener
    */
-  constructor(api, grid, settings, listener) {
+  constructor(api, replica, grid, settings, before, listener) {
     this.#api = api;
-    this.#grid = settings.readOnly ? null : grid;
+    this.#replica = replica;
+    this.#grid = grid;
     this.#settings = settings;
+    this.#before = before;
     this.#listener = listener;
     this.#mustReplace = settings.replace;
+    this.writable = grid ? null : false;
   }
 
-  /** Resolves to whether this attempt attached. If it did not, more attempts follow. */
-  async connect() {
-    if (this.#closed) return false;
-    try {
-      const access = await this.#api.negotiate();
-      if (this.#closed) return false;
-      const manifest = await this.#findOrCreate(access.write ? this.#grid : null);
-      if (this.#closed) return false;
-      this.#attach(manifest, access);
-      return true;
-    } catch (error) {
-      if (this.#closed) return false;
-      if (RequestError.has(error, 404)) this.#setZone(null);
-      this.#retry();
-      this.#listener.failed(error);
-      return false;
-    }
+  /** Starts over. Resolves to whether this attempt attached. If not, more attempts follow. */
+  connect() {
+    clearTimeout(this.#retryTimer);
+    this.#next = 'attach';
+    return (this.#turns ??= this.#takeTurns());
   }
 
-  /** Reads the chunks' versions again. Calls that come close together share a request. */
-  async revalidate() {
-    this.#revalidateAgain = true;
-    if (this.#revalidating) return;
-    this.#revalidating = true;
-    while (this.#revalidateAgain && this.connected) {
-      this.#revalidateAgain = false;
-      const events = this.#events;
-      const manifest = await this.#api.manifest().catch((error) => this.#listener.failed(error));
-      const current = events === this.#events && this.zone;
-      if (manifest && current && manifest.revision > current.revision) {
-        this.#setZone(new ZoneState(manifest));
-      }
-      await new Promise((resolve) => setTimeout(resolve, REVALIDATE_GAP_MS));
-    }
-    this.#revalidating = false;
+  /** Reads the zone again. Calls that come close together share a request. */
+  refresh() {
+    if (this.#closed) return;
+    this.#refreshTimer ||= setTimeout(() => {
+      this.#refreshTimer = 0;
+      if (!this.connected && !this.#turns) return; // the next attempt will read it
+      this.#next ??= 'refresh';
+      this.#turns ??= this.#takeTurns();
+    }, REFRESH_GAP_MS);
+  }
+
+  /** Resolves when the attempt under way, if any, has ended. */
+  async settled() {
+    await this.#turns;
   }
 
   close() {
     this.#closed = true;
     this.#disconnect();
     clearTimeout(this.#retryTimer);
+    clearTimeout(this.#refreshTimer);
+  }
+
+  /** For a link that closed before it attached: throws unless the game's tiles can be sent. */
+  async confirmWritable() {
+    await this.settled();
+    const access = await this.#api.negotiate(true);
+    if (access.write && this.#mustReplace) throw new Error('the zone had yet to be replaced');
+    const obstacle = this.#obstacle(access, await this.#api.manifest());
+    if (obstacle) throw new Error(obstacle);
+  }
+
+  async #takeTurns() {
+    this.reading = true;
+    await this.#before;
+    try {
+      while (this.#next && !this.#closed) {
+        await (this.#next === 'attach' ? this.#attach() : this.#refresh());
+      }
+    } catch (error) {
+      if (!this.#closed) this.#fail(error);
+    }
+    this.#next = this.#turns = null;
+    this.reading = false;
+    return this.connected;
+  }
+
+  async #attach() {
+    this.#stopFollowing();
+    const access = await this.#api.negotiate(Boolean(this.#grid));
+    if (this.#closed) return;
+    this.#next = null;
+    const shape = await this.#findOrCreate(access.write ? this.#grid : null);
+    if (this.#closed) return;
+
+    const obstacle = this.#grid && this.#obstacle(access, shape);
+    this.writable = Boolean(this.#grid) && !obstacle;
+    this.connected = true;
+    this.problem = null;
+    this.#mustReplace = this.#deleted = false;
+    this.#follow();
+    this.#listener.attached();
+    if (obstacle && access.write) {
+      const outcome = 'so its tiles are not sent; configure() with replace: true to replace it';
+      this.#listener.failed(`${obstacle}, ${outcome}`);
+    } else if (obstacle && this.#settings.token) {
+      this.#listener.failed(`tiles are not sent: ${obstacle}`);
+    }
+  }
+
+  async #refresh() {
+    this.#next = null;
+    await this.#replica.read(true);
   }
 
   /** @param {GameGrid | null} grid null if the zone must not be written */
   async #findOrCreate(grid) {
-    if (grid && this.#mustReplace) return this.#api.create(grid, true);
+    const api = /** @type {ZoneApi} */ (this.#api); // a pack never gives write access
+    if (grid && this.#mustReplace) {
+      await api.create(grid, true);
+      this.#mustReplace = false;
+    }
     try {
-      return await this.#api.manifest();
+      return await this.#replica.read(false);
     } catch (error) {
       // A server that lost the zone gets it back. One that was told to delete it does not.
       if (!grid || this.#deleted || this.#closed || !RequestError.has(error, 404)) throw error;
     }
-    return this.#api.create(grid, false).catch((error) => {
-      if (!RequestError.has(error, 412)) throw error;
-      return this.#api.manifest(); // another player was first
+    await api.create(grid, false).catch((error) => {
+      if (!RequestError.has(error, 412)) throw error; // 412: another player was first
     });
+    return this.#replica.read(false);
   }
 
   /**
-   * @param {Manifest} manifest
-   * @param {{write: boolean, reason: string | null}} access
+   * What keeps the grid's tiles from the zone, if anything does.
+   * @param {Access} access
+   * @param {{width: number, height: number}} zone
    */
-  #attach(manifest, access) {
-    const grid = this.#grid;
-    const fits = grid?.width === manifest.width && grid?.height === manifest.height;
-    this.writable = access.write && fits;
-    this.#mustReplace = false;
-    this.#deleted = false;
-    this.#follow(manifest.revision);
-    this.#setZone(new ZoneState(manifest));
-    this.#listener.attached();
-
-    if (!grid || this.writable) return;
-    if (access.write) {
-      const zone = `zone "${this.#settings.zone}" is ${manifest.width}x${manifest.height}`;
-      const outcome = 'so its tiles are not sent; configure() with replace: true to replace it';
-      this.#listener.failed(`${zone} but the grid is ${grid.width}x${grid.height}, ${outcome}`);
-    } else if (this.#settings.token) {
-      this.#listener.failed(`tiles are not sent: ${access.reason}`);
-    }
+  #obstacle(access, { width, height }) {
+    const grid = /** @type {GameGrid} */ (this.#grid);
+    if (!access.write) return access.reason ?? 'the server takes no writes';
+    if (grid.width === width && grid.height === height) return null;
+    const name = this.#settings.zone;
+    return `zone "${name}" is ${width}x${height} but the grid is ${grid.width}x${grid.height}`;
   }
 
-  /** @param {number} revision */
-  #follow(revision) {
-    const events = this.#api.events(revision);
-    this.#events = events;
-    this.connected = true;
+  #follow() {
+    const { revision, scene } = this.#replica;
+    const follows = this.#settings.follow && this.#settings.zone;
+    const events = follows && this.#api.events(revision ?? 0, Boolean(scene));
+    if (!events) {
+      this.#retryMs = FIRST_RETRY_MS;
+      return;
+    }
     events.addEventListener('open', () => (this.#retryMs = FIRST_RETRY_MS));
     events.addEventListener('edit', ({ data }) => {
-      this.zone?.apply(JSON.parse(data));
-      this.#listener.changed();
+      if (!this.#replica.apply(JSON.parse(data))) this.#startOver();
     });
-    events.addEventListener('reset', () => {
-      this.#disconnect();
-      this.connect();
-    });
+    events.addEventListener('reset', () => this.#startOver());
     events.addEventListener('delete', () => {
       this.#deleted = true;
-      this.#setZone(null);
+      this.#replica.clear();
       this.#retry();
     });
     // EventSource would resume by itself, but it gives up on a proxy's 502, and the server may come
     // back with another chunk size, other tokens or older data.
     events.addEventListener('error', () => this.#retry());
+    const unwatch = watchStream(events, () => this.#startOver());
+    this.#unfollow = () => {
+      unwatch();
+      events.close();
+    };
   }
 
-  /** @param {ZoneState | null} zone */
-  #setZone(zone) {
-    if (zone === this.zone) return;
-    this.zone = zone;
-    this.#listener.changed();
+  #startOver() {
+    this.#disconnect();
+    this.connect();
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    if (RequestError.has(error, 404)) this.#replica.clear();
+    this.problem = /** @type {Error} */ (error);
+    this.#retry();
+    this.#listener.failed(error);
+  }
+
+  #stopFollowing() {
+    this.#unfollow?.();
+    this.#unfollow = null;
   }
 
   #disconnect() {
-    this.#events?.close();
-    this.#events = null;
+    this.#stopFollowing();
     this.connected = false;
   }
 
   /** The pause is random, so that a restart does not bring all players back at once. */
   #retry() {
     this.#disconnect();
+    clearTimeout(this.#retryTimer);
     this.#retryTimer = setTimeout(() => this.connect(), (this.#retryMs * (1 + Math.random())) / 2);
     this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
   }

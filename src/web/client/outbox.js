@@ -46,10 +46,6 @@ class Outbox {
    */
   mark(x, y) {
     const index = this.#grid.indexOf(x, y);
-    if (index < 0) {
-      this.#failed(`the ${this.#grid.width}x${this.#grid.height} grid has no tile (${x}, ${y})`);
-      return;
-    }
     this.#marked.set(index, this.#grid.tileAt(index));
     this.#flushIn(NO_FRAME_MS);
   }
@@ -69,7 +65,17 @@ class Outbox {
     this.#closed = true;
     this.#cancelTimer();
     await this.#sent;
-    if (this.#link.writable) await this.#post([...this.#marked.values()]).catch(this.#failed);
+    const edits = [...this.#marked.values()];
+    if (edits.length === 0 || this.#link.writable === false) return;
+    try {
+      if (!this.#link.writable) await this.#link.confirmWritable();
+      await this.#post(edits);
+    } catch (cause) {
+      const error = /** @type {Error} */ (cause);
+      const tiles = edits.length === 1 ? 'a marked tile was' : `${edits.length} marked tiles were`;
+      error.message = `${tiles} not sent: ${error.message}`;
+      this.#failed(error);
+    }
   }
 
   /** @param {number} delay */

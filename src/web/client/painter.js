@@ -1,104 +1,129 @@
 // Draws a frame. Once its chunks are in the pool, nothing here allocates.
-/* global FrameBuffer, Lookout, SceneView, cull, slotsFor */
+/* global ActorPainter, Baker, Fetcher, GameScreen, SceneView */
 /* exported Painter */
-
-/** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context2D */
 
 class Painter {
   /** Of the last frame. */
   visible = 0;
   blits = 0;
+  missing = 0;
 
-  #pool;
+  #replica;
   #fixedSlots;
   #view = new SceneView();
-  #lookout = new Lookout();
-  /** @type {Chunk[]} */
+  /**
+   * The visible chunks that are not empty come first.
+   * @type {Chunk[]}
+   */
   #found = [];
-  #chunkSize = 0;
+  #chunkWidth = 0;
+  #chunkHeight = 0;
 
   /**
-   * @param {ChunkPool} pool
+   * @param {Api} api
+   * @param {Replica} replica
+   * @param {Clock} clock
    * @param {Settings} settings
+   * @param {{changed(): void, failed(error: unknown): void}} listener
    */
-  constructor(pool, { slots, buffer }) {
-    this.buffer = new FrameBuffer(buffer);
-    this.#pool = pool;
-    this.#fixedSlots = slots;
-    pool.capacity = slots || pool.capacity;
+  constructor(api, replica, clock, settings, listener) {
+    this.fetcher = new Fetcher(api, listener);
+    this.baker = new Baker(clock);
+    this.screen = new GameScreen(settings.buffer);
+    this.actors = new ActorPainter(settings);
+    this.#replica = replica;
+    this.#fixedSlots = settings.slots;
+    this.fetcher.pool.capacity = settings.slots || (settings.source === 'chunks' ? 8 : 6);
+    this.baker.pool.capacity = this.fetcher.pool.capacity;
+  }
+
+  /** The one that is in use. */
+  get pool() {
+    return this.#replica.zone ? this.fetcher.pool : this.baker.pool;
   }
 
   /**
    * @param {Context2D} ctx
-   * @param {ZoneState | null} zone
    * @param {Camera} camera
    * @param {ViewportSize} size
+   * @param {Actor[] | null} actors
    */
-  paint(ctx, zone, camera, size) {
-    this.visible = this.blits = 0;
-    if (!zone) return;
-    this.#fitPool(zone.chunkSize, size);
-    this.#view.aim(camera, size);
+  paint(ctx, camera, size, actors) {
+    const scene = actors ? this.#replica.need(true) : this.#replica.scene;
+    const { zone, shape } = this.#replica;
+    this.visible = this.blits = this.missing = 0;
+    if (!shape) return;
+    const view = this.#view.aim(shape.projection, camera, size);
+    if (actors) this.actors.place(actors, shape.projection, view);
 
-    this.#pool.beginFrame();
-    this.visible = this.#findAndTouch(zone, this.#view);
-    this.#blit(ctx, zone);
-    this.#pool.shrinkTo(Math.max(this.#pool.capacity, this.blits));
-    if (this.#lookout.follow(this.#view)) this.#prefetch(zone);
+    const count = this.#takeSlots(shape, zone);
+    if (zone) this.fetcher.supply(zone, view, this.#found, count);
+    else if (scene) this.baker.supply(scene, view, this.#found, count);
+
+    this.screen.begin(ctx, view, shape.cut);
+    if (zone) this.#fillHoles(zone, count);
+    this.#blit(shape.cut, count);
+    if (actors) this.actors.paint(this.screen.ctx, scene);
+    this.screen.finish(ctx);
+  }
+
+  /** Frees all of its images. */
+  clear() {
+    this.fetcher.clear();
+    this.baker.clear();
+    this.screen.close();
+    this.actors.close();
   }
 
   /**
-   * @param {number} chunkSize
-   * @param {ViewportSize} size
+   * @param {ZoneState | Scene} shape
+   * @param {ZoneState | null} zone
+   * @returns {number} how many of #found there are to draw
    */
-  #fitPool(chunkSize, { clientWidth, clientHeight }) {
-    const resized = clientWidth !== this.#view.width || clientHeight !== this.#view.height;
-    if (chunkSize !== this.#chunkSize) this.#pool.clear();
-    else if (!resized) return;
-    this.#chunkSize = chunkSize;
-    this.#pool.capacity = this.#fixedSlots || slotsFor(clientWidth, clientHeight, chunkSize);
-  }
+  #takeSlots({ cut, chunks }, zone) {
+    const { pool } = this;
+    const found = this.#found;
+    if (cut.width !== this.#chunkWidth || cut.height !== this.#chunkHeight) this.fetcher.clear();
+    this.#chunkWidth = cut.width;
+    this.#chunkHeight = cut.height;
+    pool.capacity = this.#fixedSlots || cut.slotsFor(this.#view);
 
-  /**
-   * @param {ZoneState} zone
-   * @param {SceneView} view
-   * @returns {number} how many chunks it put in #found
-   */
-  #findAndTouch(zone, view) {
-    const count = cull(zone, view, this.#found);
-    for (let i = 0; i < count; i++) {
-      if (!zone.isEmpty(this.#found[i])) this.#pool.touch(this.#found[i]);
-    }
+    this.visible = cut.cull(chunks, this.#view, found);
+    let count = 0;
+    for (let i = 0; i < this.visible; i++) if (!zone?.isEmpty(found[i])) found[count++] = found[i];
+    pool.beginFrame();
+    for (let i = 0; i < count; i++) pool.touch(found[i]);
+    for (let i = 0; i < count; i++) pool.take(found[i]);
+    pool.shrink();
     return count;
   }
 
   /**
-   * @param {Context2D} ctx
    * @param {ZoneState} zone
+   * @param {number} count
    */
-  #blit(ctx, zone) {
-    const view = this.#view;
-    const size = zone.chunkSize;
-    const target = this.buffer.begin(ctx, view);
-    // Smoothing would blend each chunk's edge with the transparency beside it, and leave a seam.
-    const smoothing = ctx.imageSmoothingEnabled;
-    ctx.imageSmoothingEnabled = false;
-    for (let i = 0; i < this.visible; i++) {
-      const chunk = this.#found[i];
-      const picture = zone.isEmpty(chunk) ? null : this.#pool.picture(chunk);
-      if (!picture) continue;
-      target.drawImage(picture, view.destX(chunk, size), view.destY(chunk, size));
-      this.blits++;
+  #fillHoles(zone, count) {
+    const { pool, backdrop } = this.fetcher;
+    for (let i = 0; i < count; i++) {
+      if (pool.find(this.#found[i])?.picture) continue;
+      this.missing++;
+      backdrop.draw(this.screen.ctx, zone, this.#found[i], this.#view);
     }
-    this.buffer.finish(ctx);
-    ctx.imageSmoothingEnabled = smoothing;
+    if (this.missing === 0) backdrop.relax();
   }
 
-  /** @param {ZoneState} zone */
-  #prefetch(zone) {
-    const count = this.#findAndTouch(zone, this.#lookout.ahead);
+  /**
+   * @param {Cut} cut
+   * @param {number} count
+   */
+  #blit(cut, count) {
+    const { left, top } = this.#view;
     for (let i = 0; i < count; i++) {
-      if (!zone.isEmpty(this.#found[i])) this.#pool.prefetch(this.#found[i]);
+      const chunk = this.#found[i];
+      const picture = this.pool.find(chunk)?.picture;
+      if (!picture) continue;
+      this.screen.blit(picture, cut.left(chunk) - left, cut.top(chunk) - top, cut);
+      this.blits++;
     }
   }
 }

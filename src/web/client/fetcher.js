@@ -1,0 +1,312 @@
+// Supplies chunks from the server: first those that show, then those that lie ahead of the camera.
+// What is about to show is decoded into a slot, and the rest waits as encoded bytes.
+/* global Backdrop, ChunkPool, Lookout, chunkKey */
+/* exported Fetcher */
+
+const DECODE_LEAD = 192; // pixels
+const FETCH_LEADS = [DECODE_LEAD, 448, 704];
+// Of a browser's six connections to a host, one is left for events, and one for edits.
+const MAX_VISIBLE_FETCHES = 4;
+const MAX_FETCHES_AHEAD = 3;
+const REFETCH_MS = 1000;
+
+class FetchedSlot {
+  key = 0;
+  lastUse = 0;
+  /** @type {ImageBitmap | null} */
+  picture = null;
+  /** Of the picture. */
+  version = '';
+  /**
+   * The news of the chunk that led to the picture.
+   * @type {Chunk | null}
+   */
+  asked = null;
+
+  get bytes() {
+    return this.picture ? 4 * this.picture.width * this.picture.height : 0;
+  }
+
+  /** @param {Chunk} chunk */
+  shows(chunk) {
+    return this.version === chunk.version || this.asked === chunk;
+  }
+
+  empty() {
+    this.picture?.close();
+    this.picture = this.asked = null;
+    this.version = '';
+  }
+
+  close() {
+    this.empty();
+  }
+}
+
+/** A chunk on its way from the server to a slot. */
+class Parcel {
+  /** @type {'fetching' | 'held' | 'decoding' | 'failed'} */
+  state = 'fetching';
+  request = new AbortController();
+  /** @type {Blob | null} */
+  body = null;
+  /** Whether a frame has waited for it. */
+  awaited = false;
+  /** The last round in which it showed or lay ahead. */
+  wantedIn = 0;
+
+  /** @param {Chunk} chunk */
+  constructor(chunk) {
+    this.chunk = chunk;
+    this.version = chunk.version;
+  }
+}
+
+class Fetcher {
+  pool = new ChunkPool(() => new FetchedSlot());
+  fetches = 0;
+  decodes = 0;
+  /**
+   * Why a chunk that shows is not here.
+   * @type {Error | null}
+   */
+  problem = null;
+
+  #api;
+  #listener;
+  #lookout = new Lookout();
+  /** @type {Map<number, Parcel>} */
+  #parcels = new Map();
+  /** @type {ZoneState | null} */
+  #zone = null;
+  /**
+   * Of the last frame.
+   * @type {Chunk[]}
+   */
+  #visible = [];
+  /**
+   * Nearest first, until they have all been seen to.
+   * @type {{chunk: Chunk, near: boolean}[]}
+   */
+  #ahead = [];
+  #round = 0;
+  #largestBody = 0;
+
+  /**
+   * @param {Api} api
+   * @param {{changed(): void, failed(error: unknown): void}} listener
+   */
+  constructor(api, listener) {
+    this.#api = api;
+    this.#listener = listener;
+    this.backdrop = new Backdrop(api, listener.changed);
+  }
+
+  get loading() {
+    return [...this.#parcels.values()].filter(({ state }) => state !== 'held').length;
+  }
+
+  get encodedBytes() {
+    return [...this.#parcels.values()].reduce((sum, { body }) => sum + (body?.size ?? 0), 0);
+  }
+
+  /**
+   * Sees to a frame's chunks, each of which has a slot. A slot keeps its old picture until the new
+   * one is decoded.
+   * @param {ZoneState} zone
+   * @param {SceneRect} view
+   * @param {Chunk[]} chunks
+   * @param {number} count
+   */
+  supply(zone, view, chunks, count) {
+    let lacking = false;
+    for (let i = 0; i < count; i++) lacking ||= !this.pool.find(chunks[i])?.shows(chunks[i]);
+    if (!lacking) this.problem = null;
+    this.#zone = zone;
+
+    const guessed = this.#lookout.follow(view);
+    if (guessed) this.#lookAhead(zone, view);
+    else if (!this.#lookout.travels && this.#ahead.length > 0) this.#ahead = [];
+    if (!lacking && !guessed && this.#visible.length === 0) return;
+    this.#visible = lacking ? chunks.slice(0, count) : [];
+    this.#work();
+  }
+
+  clear() {
+    for (const key of this.#parcels.keys()) this.#drop(key);
+    this.#visible = [];
+    this.#ahead = [];
+    this.#zone = this.problem = null;
+    this.pool.clear();
+    this.backdrop.close();
+  }
+
+  /**
+   * @param {ZoneState} zone
+   * @param {SceneRect} view
+   */
+  #lookAhead(zone, view) {
+    /** @type {Chunk[]} */
+    const found = [];
+    const seen = new Set(found.slice(0, zone.cut.cull(zone.chunks, view, found)));
+    this.#ahead = [];
+    for (const lead of FETCH_LEADS) {
+      const count = zone.cut.cull(zone.chunks, this.#lookout.ahead(view, lead), found);
+      for (const chunk of found.slice(0, count)) {
+        if (seen.has(chunk) || zone.isEmpty(chunk)) continue;
+        seen.add(chunk);
+        this.#ahead.push({ chunk, near: lead === DECODE_LEAD });
+      }
+    }
+  }
+
+  /** Starts all that can start now. */
+  #work() {
+    if (!this.#zone) return;
+    this.#round++;
+    const waiting = this.#visible.filter((chunk) => !this.#advance(chunk, true));
+    const underWay = this.#fetching().filter(({ wantedIn }) => wantedIn === this.#round).length;
+    for (const chunk of waiting.slice(0, Math.max(MAX_VISIBLE_FETCHES - underWay, 0))) {
+      this.#fetch(chunk).awaited = true;
+    }
+    const urgent = underWay + waiting.length > 0;
+
+    const near = this.#ahead.filter(({ near }) => near);
+    for (const { chunk } of near) this.pool.touch(chunk);
+    for (const { chunk } of near) this.pool.takeSpare(chunk);
+    const unasked = this.#ahead.filter(({ chunk }) => !this.#advance(chunk, false));
+    // What shows has the link to itself, but for requests that are under way and still of use.
+    for (const [key, { state, wantedIn }] of this.#parcels) {
+      if (urgent && state === 'fetching' && wantedIn < this.#round) this.#drop(key);
+    }
+    if (!urgent) this.#fetchAhead(unasked.map(({ chunk }) => chunk));
+    this.#trim();
+    if (this.loading === 0) this.#ahead = [];
+  }
+
+  /**
+   * Takes a chunk a step nearer its slot, if it has one.
+   * @param {Chunk} chunk
+   * @param {boolean} shows
+   * @returns {boolean} false if it has to be fetched
+   */
+  #advance(chunk, shows) {
+    const key = chunkKey(chunk.cx, chunk.cy);
+    const slot = this.pool.find(chunk);
+    const parcel = this.#parcels.get(key);
+    if (slot?.shows(chunk)) return true;
+    if (!parcel) return false;
+    // One that an edit has overtaken is still better than the hole that a player is looking at.
+    const current = parcel.chunk === chunk || parcel.version === chunk.version;
+    if (parcel.state === 'held' && !current && !parcel.awaited) {
+      this.#drop(key);
+      return false;
+    }
+    parcel.wantedIn = this.#round;
+    parcel.awaited ||= shows;
+    if (parcel.state === 'held' && slot) this.#decode(parcel);
+    return true;
+  }
+
+  /** @param {Chunk[]} chunks */
+  #fetchAhead(chunks) {
+    for (const chunk of chunks) {
+      const { length } = this.#fetching();
+      if (length >= MAX_FETCHES_AHEAD) return;
+      const fits = this.pool.find(chunk) || this.#makeRoom((length + 1) * this.#largestBody);
+      if (fits) this.#fetch(chunk);
+    }
+  }
+
+  #fetching() {
+    return [...this.#parcels.values()].filter(({ state }) => state === 'fetching');
+  }
+
+  /** Encoded bytes and the backdrop live in the cut's spare bytes, and in unused slots. */
+  get #room() {
+    const { width, height, spareBytes } = /** @type {ZoneState} */ (this.#zone).cut;
+    const unused = Math.max(this.pool.capacity - this.pool.slots.length, 0);
+    return unused * 4 * width * height + spareBytes - this.backdrop.bytes - this.encodedBytes;
+  }
+
+  /**
+   * Drops, oldest first, bytes that no longer lie ahead.
+   * @param {number} bytes
+   */
+  #makeRoom(bytes) {
+    for (const [key, { state, wantedIn }] of this.#parcels) {
+      if (state === 'held' && wantedIn < this.#round && this.#room < bytes) this.#drop(key);
+    }
+    return this.#room >= bytes;
+  }
+
+  #trim() {
+    if (this.#makeRoom(0)) return;
+    for (const [key, { state }] of [...this.#parcels].reverse()) {
+      if (state === 'held' && this.#room < 0) this.#drop(key);
+    }
+    const allHere = this.pool.slots.every(({ picture }) => picture);
+    if (this.#room < 0 && allHere) this.backdrop.close();
+  }
+
+  /** @param {number} key */
+  #drop(key) {
+    const parcel = this.#parcels.get(key);
+    if (parcel?.state === 'fetching') parcel.request.abort();
+    this.#parcels.delete(key);
+  }
+
+  /** @param {Chunk} chunk */
+  #fetch(chunk) {
+    const parcel = new Parcel(chunk);
+    parcel.wantedIn = this.#round;
+    this.#parcels.set(chunkKey(chunk.cx, chunk.cy), parcel);
+    this.fetches++;
+    this.#step(parcel, async () => {
+      const { body, version } = await this.#api.image(chunk.url, parcel.request);
+      Object.assign(parcel, { state: 'held', body, version: version ?? chunk.version });
+      this.#largestBody = Math.max(this.#largestBody, body.size);
+    });
+    return parcel;
+  }
+
+  /** @param {Parcel} parcel */
+  #decode(parcel) {
+    const { chunk, version, body } = parcel;
+    Object.assign(parcel, { state: 'decoding', body: null });
+    this.decodes++;
+    this.#step(parcel, async (isLive) => {
+      const picture = await createImageBitmap(/** @type {Blob} */ (body));
+      if (!isLive()) return picture.close();
+      this.#drop(chunkKey(chunk.cx, chunk.cy));
+      const slot = this.pool.find(chunk);
+      if (!slot) return picture.close();
+      slot.empty();
+      Object.assign(slot, { picture, version, asked: chunk });
+      this.#listener.changed();
+    });
+  }
+
+  /**
+   * Runs one of a parcel's steps. After a failure it pauses, and then the parcel starts over.
+   * @param {Parcel} parcel
+   * @param {(isLive: () => boolean) => Promise<void>} step
+   */
+  async #step(parcel, step) {
+    const key = chunkKey(parcel.chunk.cx, parcel.chunk.cy);
+    const isLive = () => this.#parcels.get(key) === parcel;
+    try {
+      await step(isLive);
+    } catch (error) {
+      if (!isLive()) return;
+      parcel.state = 'failed';
+      if (parcel.awaited) this.problem = /** @type {Error} */ (error);
+      this.#ahead = [];
+      this.#listener.failed(error);
+      this.#work();
+      await new Promise((resolve) => setTimeout(resolve, REFETCH_MS));
+      if (isLive()) this.#drop(key);
+    }
+    this.#work();
+  }
+}
