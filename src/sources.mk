@@ -106,6 +106,8 @@ libisobake_a_SOURCES += \
 	src/store/files.c src/store/files.h \
 	src/store/postgres.h \
 	src/store/records.c src/store/records.h \
+	src/store/reserve.c src/store/reserve.h \
+	src/store/salvage.c src/store/salvage.h \
 	src/store/schema.c src/store/schema.h \
 	src/store/sql.c src/store/sql.h \
 	src/store/sqlite.c src/store/sqlite.h \

@@ -61,8 +61,11 @@ int command_backup(int argc, char **argv)
 {
     g_auto(place) where = {0};
     g_autofree char *output = NULL;
+    gboolean skip_damaged = false;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The file to write or replace", "FILE"},
+        {"skip-damaged", 0, 0, G_OPTION_ARG_NONE, &skip_damaged,
+         "Save all that is sound in a damaged store, and name what is left out", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = g_option_context_new("-o FILE");
@@ -76,8 +79,11 @@ int command_backup(int argc, char **argv)
 
     struct backup_totals totals;
     struct error err;
-    if (!backup_write(&(struct store_options){where.folder, where.url}, output, &totals, &err))
+    g_autoptr(GString) losses = g_string_new(NULL);
+    if (!backup_write(&(struct store_options){.folder = where.folder, .url = where.url}, output,
+                      skip_damaged ? losses : NULL, &totals, &err))
         return report_failure(&err);
+    fputs(losses->str, stderr);
     return report_totals("Saved", "to", output, totals);
 }
 
@@ -96,7 +102,8 @@ int command_restore(int argc, char **argv)
 
     struct backup_totals totals;
     struct error err;
-    if (!backup_restore(argv[1], &(struct store_options){where.folder, where.url}, &totals, &err))
+    if (!backup_restore(argv[1], &(struct store_options){.folder = where.folder, .url = where.url},
+                        &totals, &err))
         return report_failure(&err);
     return report_totals("Restored", "from", argv[1], totals);
 }

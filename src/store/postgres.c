@@ -25,10 +25,20 @@ struct postgres {
     char *url;
     char *signature; /* on its notices, so that its own listener can skip them */
     PGconn *link;    /* NULL while it is lost */
+    bool has_seen_primary;
     int64_t retry_ns;
     struct error refusal; /* of the last attempt to connect, and the answer until `retry_ns` */
     struct postgres_listener *listener;
 };
+
+/* A standby will do for reading, until a writable host has been found. From then on it would not:
+ * it may lack commits that the daemon has seen. */
+static PGconn *find_host(struct postgres *self)
+{
+    PGconn *link = link_open(self->url, LINK_WRITABLE, &self->refusal);
+    self->has_seen_primary |= link != NULL;
+    return self->has_seen_primary ? link : link_open(self->url, LINK_ANY, &self->refusal);
+}
 
 /* A failure stands for as long again as it took, so that requests that have queued up behind a
  * timeout do not each wait for their own. */
@@ -36,7 +46,7 @@ static bool connect_to(struct postgres *self, struct error *err)
 {
     int64_t started = clock_now_ns();
     if (started >= self->retry_ns) {
-        self->link = link_open(self->url, &self->refusal);
+        self->link = find_host(self);
         if (self->link && link_execute(&self->link, session_setup, &self->refusal))
             return true;
         g_clear_pointer(&self->link, PQfinish);
@@ -52,8 +62,16 @@ static bool begin(struct sql *sql, enum sql_access access, struct error *err)
     const char *script = access == SQL_READ ? begin_reading : begin_writing;
     if (self->link && link_execute(&self->link, script, err))
         return true;
-    /* The connection may have died while idle, with the server long since back. */
-    return !self->link && connect_to(self, err) && link_execute(&self->link, script, err);
+    /* The connection may have died while idle, with the server long since back or replaced. */
+    if (self->link || !connect_to(self, err))
+        return false;
+    sql->reconnections++;
+    return link_execute(&self->link, script, err);
+}
+
+static void hang_up(struct sql *sql)
+{
+    g_clear_pointer(&((struct postgres *)sql)->link, PQfinish);
 }
 
 static void add_cell(sql_rows *rows, const PGresult *result, int row, int column)
@@ -161,13 +179,15 @@ static const struct sql_driver driver = {
     .get_version = get_version,
     .set_version = set_version,
     .close = close_postgres,
+    .hang_up = hang_up,
     .watch = watch,
 };
 
 struct sql *postgres_open(const char *url, struct error *err)
 {
     struct postgres *self = g_new(struct postgres, 1);
-    *self = (struct postgres){{&driver, NULL}, g_strdup(url), .signature = g_uuid_string_random()};
+    *self =
+        (struct postgres){{.driver = &driver}, g_strdup(url), .signature = g_uuid_string_random()};
     if (!connect_to(self, err)) {
         sql_close(&self->sql);
         return NULL;

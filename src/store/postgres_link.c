@@ -3,6 +3,10 @@
 #include <poll.h>
 #include <string.h>
 
+#define DISK_FULL "53100"
+#define READ_ONLY "25006"
+#define NOT_SUPPORTED "0A000" /* what a standby says to BEGIN READ WRITE */
+
 enum {
     SILENCE_MS = 15000, /* longer than a write waits for the lock */
     MAX_PARAMETERS = 16,
@@ -37,15 +41,22 @@ static void ignore_notice(void *context, const char *message)
     (void)message;
 }
 
-PGconn *link_open(const char *url, struct error *err)
+PGconn *link_open(const char *url, enum link_host host, struct error *err)
 {
     if (!check_url(url, err))
         return NULL;
     /* The URL overrides what comes before it. */
-    const char *const names[] = {
-        "application_name", "connect_timeout", "keepalives_idle", "keepalives_interval",
-        "keepalives_count", "dbname",          "client_encoding", NULL};
-    const char *const values[] = {"isobake", "5", "10", "5", "3", url, "UTF8", NULL};
+    const char *const names[] = {"application_name",
+                                 "connect_timeout",
+                                 "keepalives_idle",
+                                 "keepalives_interval",
+                                 "keepalives_count",
+                                 "target_session_attrs",
+                                 "dbname",
+                                 "client_encoding",
+                                 NULL};
+    const char *kind = host == LINK_WRITABLE ? "read-write" : "any";
+    const char *const values[] = {"isobake", "5", "10", "5", "3", kind, url, "UTF8", NULL};
     PGconn *link = PQconnectdbParams(names, values, true);
     if (PQstatus(link) == CONNECTION_OK && PQsetnonblocking(link, true) == 0) {
         PQsetNoticeProcessor(link, ignore_notice, NULL); /* else they go to standard error */
@@ -107,17 +118,20 @@ static bool collect_results(PGconn *link, PGresult **last, struct error *err)
     return false;
 }
 
+static bool has_state(const PGresult *result, const char *state)
+{
+    return g_strcmp0(PQresultErrorField(result, PG_DIAG_SQLSTATE), state) == 0;
+}
+
 static bool check_result(const PGresult *result, struct error *err)
 {
     ExecStatusType status = PQresultStatus(result);
     if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK)
         return true;
-    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     const char *text = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     /* Whatever else it is (a lock, a standby, a missing grant), the daemon rides it out. */
-    bool disk_full = g_strcmp0(state, "53100") == 0;
-    return fail(err, disk_full ? ERROR_FULL : ERROR_UNAVAILABLE, "PostgreSQL: %s",
-                text ? text : PQresStatus(status));
+    return fail(err, has_state(result, DISK_FULL) ? ERROR_FULL : ERROR_UNAVAILABLE,
+                "PostgreSQL: %s", text ? text : PQresStatus(status));
 }
 
 PGresult *link_query(PGconn **link, const char *text, const struct sql_value *values,
@@ -129,10 +143,11 @@ PGresult *link_query(PGconn **link, const char *text, const struct sql_value *va
     }
     bool sent = values ? send_statement(*link, text, values) : PQsendQuery(*link, text);
     PGresult *result = NULL;
-    if (!(sent ? collect_results(*link, &result, err) : fail_unreachable(*link, err)))
-        g_clear_pointer(link, PQfinish);
-    else if (check_result(result, err))
+    bool answered = sent ? collect_results(*link, &result, err) : fail_unreachable(*link, err);
+    if (answered && check_result(result, err))
         return result;
+    if (!answered || has_state(result, READ_ONLY) || has_state(result, NOT_SUPPORTED))
+        g_clear_pointer(link, PQfinish);
     PQclear(result);
     return NULL;
 }

@@ -9,10 +9,14 @@
 /* PostgreSQL's numbers for its types. */
 enum { BYTEA_OID = 17, INT8_OID = 20, INT4_OID = 23, TEXT_OID = 25 };
 
-PGconn *link_open(const char *url, struct error *err);
+/* Which of the URL's hosts will do, unless it has a target_session_attrs of its own. */
+enum link_host { LINK_WRITABLE, LINK_ANY };
+
+PGconn *link_open(const char *url, enum link_host host, struct error *err);
 
 /* Gives the last result of one statement with `values`, or of a script if they are NULL. Results
- * of a statement are binary. A connection that breaks or falls silent is closed and set to NULL. */
+ * of a statement are binary. A connection that breaks, falls silent or refuses a write as
+ * read-only is closed and set to NULL. */
 PGresult *link_query(PGconn **link, const char *text, const struct sql_value *values,
                      struct error *err);
 bool link_execute(PGconn **link, const char *script, struct error *err);

@@ -48,7 +48,7 @@ static void *run(void *argument)
     pthread_setname_np(pthread_self(), "listener");
     do {
         struct error ignored; /* the writer meets the same trouble, and reports it */
-        PGconn *link = link_open(listener->url, &ignored);
+        PGconn *link = link_open(listener->url, LINK_WRITABLE, &ignored);
         if (link && link_execute(&link, "LISTEN " NOTICE_CHANNEL, &ignored))
             follow(listener, link);
         PQfinish(link);

@@ -50,24 +50,31 @@ static int64_t checksum_of(const struct record *record)
     return (int64_t)hash_mix_number(hash, record->form).low;
 }
 
-bool records_head(struct sql *sql, struct log_mark seen, struct log_mark *head, struct error *err)
+const char *subject_word(enum subject subject)
 {
-    /* The last record is never dropped, so the highest sequence never falls. */
+    return subject == SUBJECT_ZONE ? "zone" : "biome";
+}
+
+bool records_head(struct sql *sql, struct log_mark seen, struct log_mark *head,
+                  enum mark_fate *fate, struct error *err)
+{
     g_autoptr(sql_rows) rows =
         sql_query(sql,
                   "SELECT sequence, time_ms, "
-                  "coalesce((SELECT time_ms FROM isobake_records WHERE sequence = $1), $2) "
+                  "(SELECT count(*) FROM isobake_records WHERE sequence = $1), "
+                  "(SELECT time_ms FROM isobake_records WHERE sequence = $1) "
                   "FROM isobake_records ORDER BY sequence DESC LIMIT 1",
-                  SQL_VALUES(sql_number(seen.sequence), sql_number(seen.time_ms)), err);
+                  SQL_VALUES(sql_number(seen.sequence)), err);
     if (!rows)
         return false;
     const struct sql_cell *row = rows->count > 0 ? sql_row(rows, 0) : NULL;
     *head = row ? (struct log_mark){row[0].number, row[1].number} : (struct log_mark){0, 0};
-    if (head->sequence < seen.sequence || (row && row[2].number != seen.time_ms))
-        return fail(err, ERROR_UNAVAILABLE,
-                    "the database has lost change %" PRId64
-                    ", as after a restore or a failover; restart this daemon",
-                    seen.sequence);
+    if (seen.sequence == 0)
+        *fate = MARK_KEPT;
+    else if (row && row[2].number)
+        *fate = row[3].number == seen.time_ms ? MARK_KEPT : MARK_LOST;
+    else /* the last record is never dropped, so the highest sequence never falls */
+        *fate = head->sequence > seen.sequence ? MARK_DROPPED : MARK_LOST;
     return true;
 }
 
@@ -151,14 +158,6 @@ bool records_fold(struct sql *sql, const char *zone, int64_t revision, struct by
            records_insert(sql, &state, err) && (!had_files || files_sweep(sql, err));
 }
 
-static bool fail_damaged(const struct record *record, struct error *err)
-{
-    return fail(err, ERROR_SYSTEM,
-                "the database is damaged (revision %" PRId64
-                " of %s \"%s\" fails its checksum); restore a backup",
-                record->revision, record->subject == SUBJECT_ZONE ? "zone" : "biome", record->name);
-}
-
 /* Of SELECT_RECORDS. */
 static bool visit_row(struct sql *sql, const struct sql_cell *row, struct visitor visitor,
                       struct error *err)
@@ -178,9 +177,11 @@ static bool visit_row(struct sql *sql, const struct sql_cell *row, struct visito
     if (record.form == RECORD_STATE && !files_read(sql, record.sequence, &record.files, err))
         return false;
 
-    bool visited = checksum_of(&record) == row[CHECKSUM].number
-                       ? visitor.visit(visitor.context, &record, err)
-                       : fail_damaged(&record, err);
+    bool visited =
+        checksum_of(&record) == row[CHECKSUM].number
+            ? visitor.visit(visitor.context, &record, err)
+            : sql_fail_damaged(err, "revision %" PRId64 " of %s \"%s\" fails its checksum",
+                               record.revision, subject_word(record.subject), record.name);
     bundle_release(record.files);
     return visited;
 }
@@ -207,6 +208,14 @@ bool records_read_all(struct sql *sql, struct visitor visitor, struct error *err
 {
     return visit_pages(sql, SELECT_RECORDS "WHERE sequence > $1 ORDER BY sequence",
                        SQL_VALUES(sql_number(0)), SEQUENCE, visitor, err);
+}
+
+bool records_read_one(struct sql *sql, enum subject subject, const char *name, int64_t revision,
+                      struct visitor visitor, struct error *err)
+{
+    return visit_pages(sql, SELECT_RECORDS "WHERE revision = $1 AND subject = $2 AND name = $3",
+                       SQL_VALUES(sql_number(revision), sql_number(subject), sql_text(name)),
+                       REVISION, visitor, err);
 }
 
 bool records_read_since(struct sql *sql, int64_t sequence, struct visitor visitor,
@@ -245,16 +254,31 @@ bool records_read_revision(struct sql *sql, const char *zone, int64_t revision,
                        REVISION, visitor, err);
 }
 
+bool records_read_deltas(struct sql *sql, const char *zone, int64_t after, int64_t through,
+                         struct visitor visitor, struct error *err)
+{
+    return visit_pages(sql,
+                       SELECT_RECORDS "WHERE revision > $1 AND " OF_ZONE
+                                      " AND revision <= $3 AND NOT " IS_BASE " ORDER BY revision",
+                       SQL_VALUES(sql_number(after), sql_text(zone), sql_number(through)), REVISION,
+                       visitor, err);
+}
+
 bool records_read_history(struct sql *sql, const char *zone, int64_t newest, int64_t oldest,
                           struct visitor visitor, struct error *err)
 {
     g_autoptr(sql_rows) rows =
         sql_query(sql,
-                  "SELECT " HEADING " FROM isobake_records "
+                  "SELECT " HEADING
+                  ", checksum, substr(payload, 1, CAST($4 AS INTEGER)) FROM isobake_records "
                   "WHERE revision <= $1 AND " OF_ZONE " AND revision >= $3 ORDER BY revision DESC",
-                  SQL_VALUES(sql_number(newest), sql_text(zone), sql_number(oldest)), err);
+                  SQL_VALUES(sql_number(newest), sql_text(zone), sql_number(oldest),
+                             sql_number(PAYLOAD_HEAD)),
+                  err);
     for (size_t i = 0; rows && i < rows->count; i++) {
         struct record record = heading_of(sql_row(rows, i));
+        struct bytes *head = sql_row(rows, i)[PAYLOAD].bytes;
+        record.payload = head && head->size > 0 ? head : NULL;
         if (!visitor.visit(visitor.context, &record, err))
             return false;
     }

@@ -16,8 +16,18 @@ struct log_mark {
     int64_t sequence, time_ms;
 };
 
-/* The last record, or zeros. Fails if the log has lost `seen`, a last record of earlier. */
-bool records_head(struct sql *sql, struct log_mark seen, struct log_mark *head, struct error *err);
+enum mark_fate {
+    MARK_KEPT,
+    MARK_DROPPED, /* its place is empty: by a deletion or a fold, if this is still the same log */
+    MARK_LOST,    /* the log ends before it, or has another record in its place */
+};
+
+/* "zone" or "biome". */
+const char *subject_word(enum subject subject);
+
+/* The last record, or zeros; and what has become of `seen`, a last record of earlier. */
+bool records_head(struct sql *sql, struct log_mark seen, struct log_mark *head,
+                  enum mark_fate *fate, struct error *err);
 
 bool records_insert(struct sql *sql, const struct record *record, struct error *err);
 /* Drops the earlier records of the same subject and name, with their files. */
@@ -26,10 +36,14 @@ bool records_fold(struct sql *sql, const char *zone, int64_t revision, struct by
                   struct bundle *files, struct error *err);
 
 bool records_read_all(struct sql *sql, struct visitor visitor, struct error *err);
+bool records_read_one(struct sql *sql, enum subject subject, const char *name, int64_t revision,
+                      struct visitor visitor, struct error *err);
 bool records_read_since(struct sql *sql, int64_t sequence, struct visitor visitor,
                         struct error *err);
 bool records_read_revision(struct sql *sql, const char *zone, int64_t revision,
                            struct visitor visitor, struct error *err);
+bool records_read_deltas(struct sql *sql, const char *zone, int64_t after, int64_t through,
+                         struct visitor visitor, struct error *err);
 bool records_read_history(struct sql *sql, const char *zone, int64_t newest, int64_t oldest,
                           struct visitor visitor, struct error *err);
 bool records_weigh(struct sql *sql, const char *zone, int64_t revision, struct store_weight *weight,

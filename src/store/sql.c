@@ -100,3 +100,14 @@ void sql_close(struct sql *sql)
     g_free(sql->name);
     sql->driver->close(sql);
 }
+
+bool sql_fail_damaged(struct error *err, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sign = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fail(err, ERROR_SYSTEM,
+                "the database is damaged (%s); isobake backup --skip-damaged saves what is sound",
+                sign);
+}

@@ -4,6 +4,7 @@
 #define ISOBAKE_STORE_SQL_H
 
 #include <glib.h>
+#include <stdatomic.h>
 
 #include "base/bytes.h"
 
@@ -51,7 +52,8 @@ enum sql_access {
 /* The head of each driver's own struct. */
 struct sql {
     const struct sql_driver *driver;
-    char *name; /* for messages; holds no password */
+    char *name;                /* for messages; holds no password */
+    atomic_uint reconnections; /* each may have been to another server */
 };
 
 struct sql_driver {
@@ -68,6 +70,8 @@ struct sql_driver {
     void (*close)(struct sql *sql);
     /* Says that the log has been read without fault, so closing may tidy its files. May be NULL. */
     void (*trust)(struct sql *sql);
+    /* Has the next transaction connect again. NULL if there is no server. */
+    void (*hang_up)(struct sql *sql);
     /* As store_watch(), for the commits of other connections. NULL if nobody shares the database.
      */
     void (*watch)(struct sql *sql, void (*notify)(void *context), void *context);
@@ -86,5 +90,8 @@ bool sql_commit(struct sql *sql, struct error *err);
 void sql_rollback(struct sql *sql);
 /* Accepts NULL. */
 void sql_close(struct sql *sql);
+
+/* ERROR_SYSTEM, with that sign of the damage and what to do about it. */
+bool sql_fail_damaged(struct error *err, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #endif

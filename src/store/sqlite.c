@@ -9,6 +9,7 @@
 enum {
     APPLICATION_ID = 0x69736f62, /* "isob", in the file's header */
     BUSY_TIMEOUT_MS = 5000,
+    SMALLEST_PAGE = 512,
 };
 
 struct sqlite {
@@ -23,18 +24,22 @@ static bool is_out_of_room(int system_error)
     return system_error == ENOSPC || system_error == EDQUOT || system_error == EFBIG;
 }
 
+bool sqlite_fail_full(struct error *err)
+{
+    return fail(err, ERROR_FULL, "the store's disk is full; deleting zones makes room");
+}
+
 /* Call it right after the failure: a failed commit rolls back before SQLite notes errno. */
 static bool fail_sqlite(struct sqlite *self, struct error *err)
 {
     int cause = errno;
     int code = sqlite3_errcode(self->db);
     const char *text = sqlite3_errmsg(self->db);
-    if (code == SQLITE_FULL)
-        return fail(err, ERROR_FULL, "the store's disk is full");
-    if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && is_out_of_room(cause))
-        return fail(err, ERROR_FULL, "the store's disk is full (%s)", g_strerror(cause));
+    bool is_io = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
+    if (code == SQLITE_FULL || (is_io && is_out_of_room(cause)))
+        return sqlite_fail_full(err);
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
-        return fail(err, ERROR_SYSTEM, "the database is damaged (%s); restore a backup", text);
+        return sql_fail_damaged(err, "%s", text);
     if (code == SQLITE_BUSY)
         return fail(err, ERROR_UNAVAILABLE,
                     "another program has held the database's lock for %d ms", BUSY_TIMEOUT_MS);
@@ -94,6 +99,7 @@ static bool run(struct sql *sql, const char *text, const struct sql_value *value
                 struct error *err)
 {
     struct sqlite *self = (struct sqlite *)sql;
+    int64_t changes = sqlite3_total_changes64(self->db);
     errno = 0;
     sqlite3_stmt *statement = prepare(self, text);
     if (!statement)
@@ -103,7 +109,7 @@ static bool run(struct sql *sql, const char *text, const struct sql_value *value
         while ((status = sqlite3_step(statement)) == SQLITE_ROW)
             add_row(statement, rows);
     bool done = status == SQLITE_DONE || fail_sqlite(self, err);
-    rows->changed = sqlite3_changes(self->db);
+    rows->changed = sqlite3_total_changes64(self->db) - changes;
     sqlite3_reset(statement);
     sqlite3_clear_bindings(statement);
     return done;
@@ -140,9 +146,33 @@ static void trust(struct sql *sql)
     plan_close((struct sqlite *)sql, true, true);
 }
 
+bool sqlite_size(struct sql *sql, int64_t *bytes, struct error *err)
+{
+    int64_t pages, page_bytes;
+    if (!sql_query_number(sql, "PRAGMA page_count", NULL, &pages, err) ||
+        !sql_query_number(sql, "PRAGMA page_size", NULL, &page_bytes, err))
+        return false;
+    *bytes = pages * page_bytes;
+    return true;
+}
+
+/* Each page that the log holds gets its room in the file first. So the log can always be moved
+ * there and emptied, however full the disk is by then. */
+static bool make_room_in_file(struct sqlite *self, struct error *err)
+{
+    int64_t bytes;
+    return sqlite_size(&self->sql, &bytes, err) &&
+           (sqlite3_file_control(self->db, "main", SQLITE_FCNTL_SIZE_HINT, &bytes) == SQLITE_OK ||
+            sqlite_fail_full(err));
+}
+
 static bool commit(struct sql *sql, struct error *err)
 {
     struct sqlite *self = (struct sqlite *)sql;
+    if (!make_room_in_file(self, err)) {
+        rollback(sql);
+        return false;
+    }
     if (execute(self, "COMMIT", err)) {
         trust(sql);
         return true;
@@ -155,6 +185,22 @@ static bool commit(struct sql *sql, struct error *err)
     }
     rollback(sql);
     return false;
+}
+
+bool sqlite_empty_log(struct sql *sql)
+{
+    struct sqlite *self = (struct sqlite *)sql;
+    struct error ignored;
+    sqlite3_file *file;
+    int64_t bytes;
+    bool emptied =
+        sqlite3_wal_checkpoint_v2(self->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL) ==
+            SQLITE_OK &&
+        begin(sql, SQL_WRITE, &ignored) && sqlite_size(sql, &bytes, &ignored) &&
+        sqlite3_file_control(self->db, "main", SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK &&
+        file->pMethods->xTruncate(file, bytes) == SQLITE_OK;
+    rollback(sql);
+    return emptied;
 }
 
 static bool get_version(struct sql *sql, int64_t *version, struct error *err)
@@ -200,7 +246,7 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
-static bool has_content(const char *path)
+bool sqlite_has_content(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && status.st_size > 0;
@@ -210,16 +256,15 @@ static bool connect_to(struct sqlite *self, const char *path, enum sqlite_mode m
                        struct error *err)
 {
     g_autofree char *log = g_strconcat(path, "-wal", NULL);
-    bool has_log = has_content(log);
+    int flags = mode == SQLITE_MODE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    bool has_log = sqlite_has_content(log);
     /* SQLite would delete the log and start afresh. */
-    if (has_log && !has_content(path))
+    if (has_log && !sqlite_has_content(path))
         return fail(err, ERROR_SYSTEM,
                     "the database is damaged (it is missing or empty, but %s is not); restore a "
                     "backup",
                     log);
 
-    int flags = mode == SQLITE_MODE_READ ? SQLITE_OPEN_READONLY
-                                         : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     g_autofree char *absolute =
         g_canonicalize_filename(path, NULL); /* never "file:" or ":memory:" */
     if (sqlite3_open_v2(absolute, &self->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
@@ -228,6 +273,10 @@ static bool connect_to(struct sqlite *self, const char *path, enum sqlite_mode m
     /* A database that turns out to be unusable stays as it was found, log and all. */
     plan_close(self, !has_log, g_file_test(log, G_FILE_TEST_EXISTS));
     self->needs_wal = mode == SQLITE_MODE_LIVE;
+    /* Without a chunk size, SQLite ignores hints of the file's size. */
+    sqlite3_file_control(self->db, "main", SQLITE_FCNTL_CHUNK_SIZE, &(int){SMALLEST_PAGE});
+    if (mode == SQLITE_MODE_NEW && !execute(self, "PRAGMA auto_vacuum = INCREMENTAL", err))
+        return false;
     return execute(self,
                    "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
                    "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -512;" /* KiB */
@@ -238,7 +287,7 @@ static bool connect_to(struct sqlite *self, const char *path, enum sqlite_mode m
 struct sql *sqlite_open(const char *path, enum sqlite_mode mode, struct error *err)
 {
     struct sqlite *self = g_new0(struct sqlite, 1);
-    self->sql = (struct sql){&driver, g_strdup(path)};
+    self->sql = (struct sql){&driver, .name = g_strdup(path)};
     self->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
     if (connect_to(self, path, mode, err))
         return &self->sql;
@@ -255,6 +304,5 @@ bool sqlite_check(struct sql *sql, struct error *err)
     const char *verdict = rows->count > 0 ? sql_cell_text(sql_row(rows, 0)) : "";
     const char *last_line = strrchr(verdict, '\n');
     return strcmp(verdict, "ok") == 0 ||
-           fail(err, ERROR_SYSTEM, "the database is damaged (%s); restore a backup",
-                last_line ? last_line + 1 : verdict);
+           sql_fail_damaged(err, "%s", last_line ? last_line + 1 : verdict);
 }

@@ -1,11 +1,13 @@
 #include "store/store.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include "store/database.h"
 #include "store/files.h"
 #include "store/records.h"
+#include "store/reserve.h"
 
 enum { PROBE_BYTES = 64 << 10 }; /* more than an ordinary commit takes */
 
@@ -13,26 +15,45 @@ enum { PROBE_BYTES = 64 << 10 }; /* more than an ordinary commit takes */
 struct store {
     int folder_lock; /* -1 for PostgreSQL */
 
-    pthread_mutex_t write_lock; /* guards `writer`; held from store_begin() to the end */
+    pthread_mutex_t write_lock; /* guards these two; held from store_begin() to the end */
     struct sql *writer;
-    pthread_mutex_t read_lock; /* guards `reader` */
+    struct reserve *reserve; /* NULL for PostgreSQL */
+
+    pthread_mutex_t read_lock; /* guards these two */
     struct sql *reader;
+    unsigned reader_epoch; /* the writer's reconnections that the reader has followed */
+
+    void (*on_loss)(void);
+    atomic_bool has_lost;
 
     /* The writing thread's own. */
     bool in_transaction;
+    GArray *appended;     /* the transaction's records, which own their parts */
     struct log_mark seen; /* the last record known to be committed */
-    struct log_mark tail; /* the last record of the transaction */
+    unsigned seen_epoch;  /* the writer's reconnections by then */
 };
+
+static void clear_record(void *data)
+{
+    struct record *record = data;
+    g_free((char *)record->name);
+    g_free((char *)record->action);
+    g_free((char *)record->author);
+    bytes_release(record->payload);
+    bundle_release(record->files);
+}
 
 static bool open_parts(struct store *store, const struct store_options *options, struct error *err)
 {
     if (!options->url) {
         store->folder_lock = database_lock(options->folder, err);
-        if (store->folder_lock < 0)
+        if (store->folder_lock < 0 || !database_check_not_lost(options->folder, err))
             return false;
     }
     store->writer = database_open(options, err);
     store->reader = store->writer ? database_open_reader(options, err) : NULL;
+    if (store->reader && !options->url)
+        store->reserve = reserve_new(options->folder, store->writer);
     return store->reader != NULL;
 }
 
@@ -40,6 +61,9 @@ struct store *store_open(const struct store_options *options, struct error *err)
 {
     struct store *store = g_new0(struct store, 1);
     store->folder_lock = -1;
+    store->on_loss = options->on_loss;
+    store->appended = g_array_new(FALSE, FALSE, sizeof(struct record));
+    g_array_set_clear_func(store->appended, clear_record);
     pthread_mutex_init(&store->write_lock, NULL);
     pthread_mutex_init(&store->read_lock, NULL);
     if (open_parts(store, options, err))
@@ -53,6 +77,8 @@ void store_close(struct store *store)
     if (!store)
         return;
     store_rollback(store);
+    g_array_unref(store->appended);
+    reserve_free(store->reserve);
     sql_close(store->reader);
     sql_close(store->writer); /* last, so that SQLite moves its log into the file */
     if (store->folder_lock >= 0)
@@ -78,6 +104,11 @@ void store_watch(struct store *store, void (*notify)(void *context), void *conte
         store->writer->driver->watch(store->writer, notify, context);
 }
 
+bool store_has_lost(const struct store *store)
+{
+    return store->has_lost;
+}
+
 /* Call leave_writer() afterwards, even on failure. */
 static bool enter_writer(struct store *store, enum sql_access access, struct error *err)
 {
@@ -89,6 +120,8 @@ static bool enter_writer(struct store *store, enum sql_access access, struct err
 static bool leave_writer(struct store *store, bool outcome)
 {
     sql_rollback(store->writer);
+    if (outcome)
+        reserve_restore(store->reserve); /* not in a database that may be unusable */
     pthread_mutex_unlock(&store->write_lock);
     return outcome;
 }
@@ -96,10 +129,51 @@ static bool leave_writer(struct store *store, bool outcome)
 static bool find_head(struct store *store, struct error *err)
 {
     struct log_mark head;
-    if (!records_head(store->writer, store->seen, &head, err))
+    enum mark_fate fate;
+    if (!records_head(store->writer, store->seen, &head, &fate, err))
         return false;
-    store->seen = store->tail = head;
+    /* Another server's log may have lost the record, and dropped the one that took its place. */
+    unsigned epoch = store->writer->reconnections;
+    bool lost = fate == MARK_LOST || (fate == MARK_DROPPED && epoch != store->seen_epoch);
+    if (lost && !atomic_exchange(&store->has_lost, true) && store->on_loss)
+        store->on_loss();
+    if (store->has_lost)
+        return fail(err, ERROR_UNAVAILABLE,
+                    "the database has lost change %" PRId64 ", as after a restore or a failover",
+                    store->seen.sequence);
+    store->seen = head;
+    store->seen_epoch = epoch;
     return true;
+}
+
+/* What a transaction writes. */
+struct work {
+    bool (*write)(struct store *store, const struct work *work, struct error *err);
+    const struct record *fold;
+    bool frees; /* more than it takes, so it may keep some of the reserve */
+    bool on_loan;
+};
+
+/* Ends the transaction. On a full disk, it tries again with the reserve. */
+static bool commit_work(struct store *store, struct work work, struct error *err)
+{
+    struct sql *sql = store->writer;
+    if (work.write(store, &work, err) && sql_commit(sql, err))
+        return true;
+    sql_rollback(sql);
+    if (err->kind != ERROR_FULL || !store->reserve)
+        return false;
+
+    work.on_loan = true;
+    bool committed = (reserve_lend(store->reserve) || work.frees) &&
+                     sql_begin(sql, SQL_WRITE, err) && work.write(store, &work, err) &&
+                     (work.frees || reserve_check_growth(store->reserve, err)) &&
+                     sql_commit(sql, err);
+    sql_rollback(sql);
+    reserve_restore(store->reserve);
+    if (committed)
+        *err = (struct error){0};
+    return committed;
 }
 
 bool store_begin(struct store *store, int64_t *head, struct error *err)
@@ -113,33 +187,70 @@ bool store_begin(struct store *store, int64_t *head, struct error *err)
 
 bool store_append(struct store *store, struct record *record, struct error *err)
 {
-    record->sequence = store->tail.sequence + 1;
-    store->tail = (struct log_mark){record->sequence, record->time_ms};
-    bool supersedes = record->form == RECORD_DELETED || record->subject == SUBJECT_BIOME;
-    return records_insert(store->writer, record, err) &&
-           (!supersedes || records_drop_before(store->writer, record, err));
+    (void)err;
+    g_assert(store->in_transaction);
+    record->sequence = store->seen.sequence + store->appended->len + 1;
+    struct record copy = *record;
+    copy.name = g_strdup(record->name);
+    copy.action = g_strdup(record->action);
+    copy.author = g_strdup(record->author);
+    copy.payload = bytes_retain(record->payload);
+    copy.files = bundle_retain(record->files);
+    g_array_append_val(store->appended, copy);
+    return true;
+}
+
+static const struct record *appended_at(const struct store *store, guint index)
+{
+    return &g_array_index(store->appended, struct record, index);
+}
+
+static bool write_appended(struct store *store, const struct work *work, struct error *err)
+{
+    for (guint i = 0; i < store->appended->len; i++) {
+        const struct record *record = appended_at(store, i);
+        /* A long history would not go through the reserve at once: reserve_restore() drops it. */
+        bool drops =
+            record->form == RECORD_DELETED ? !work->on_loan : record->subject == SUBJECT_BIOME;
+        if (!records_insert(store->writer, record, err) ||
+            (drops && !records_drop_before(store->writer, record, err)))
+            return false;
+    }
+    return true;
+}
+
+static bool end_transaction(struct store *store, bool outcome)
+{
+    g_array_set_size(store->appended, 0);
+    store->in_transaction = false;
+    return leave_writer(store, outcome);
 }
 
 bool store_commit(struct store *store, struct error *err)
 {
-    bool committed = sql_commit(store->writer, err);
+    struct work work = {write_appended, .frees = true};
+    struct log_mark last = store->seen;
+    for (guint i = 0; i < store->appended->len; i++) {
+        const struct record *record = appended_at(store, i);
+        work.frees &= record->form == RECORD_DELETED;
+        last = (struct log_mark){record->sequence, record->time_ms};
+    }
+    bool committed = commit_work(store, work, err);
     if (committed)
-        store->seen = store->tail;
-    store->in_transaction = false;
-    return leave_writer(store, committed);
+        store->seen = last;
+    return end_transaction(store, committed);
 }
 
 void store_rollback(struct store *store)
 {
     if (store->in_transaction)
-        leave_writer(store, false);
-    store->in_transaction = false;
+        end_transaction(store, false);
 }
 
-static bool read_to_tail(struct store *store, int64_t sequence, struct visitor visitor,
+static bool read_to_head(struct store *store, int64_t sequence, struct visitor visitor,
                          int64_t *head, struct error *err)
 {
-    *head = store->tail.sequence;
+    *head = store->seen.sequence;
     if (*head != sequence && !records_read_since(store->writer, sequence, visitor, err))
         return false;
     if (store->writer->driver->trust)
@@ -152,9 +263,9 @@ bool store_read_since(struct store *store, int64_t sequence, record_visitor *vis
 {
     struct visitor visitor = {visit, context};
     if (store->in_transaction)
-        return read_to_tail(store, sequence, visitor, head, err);
+        return read_to_head(store, sequence, visitor, head, err);
     return leave_writer(store, enter_writer(store, SQL_READ, err) && find_head(store, err) &&
-                                   read_to_tail(store, sequence, visitor, head, err));
+                                   read_to_head(store, sequence, visitor, head, err));
 }
 
 /* Stores a content that no file uses, in place of any that an earlier probe left. */
@@ -166,6 +277,7 @@ static bool write_filler(struct sql *sql, struct error *err)
                    SQL_VALUES(sql_blob(filler, PROBE_BYTES)), err);
 }
 
+/* It borrows nothing: lent out each second, the reserve would go to whatever filled the disk. */
 bool store_probe(struct store *store, struct error *err)
 {
     struct sql *sql = store->writer;
@@ -174,19 +286,31 @@ bool store_probe(struct store *store, struct error *err)
                                    files_sweep(sql, err) && sql_commit(sql, err));
 }
 
+static bool write_fold(struct store *store, const struct work *work, struct error *err)
+{
+    const struct record *state = work->fold;
+    return records_fold(store->writer, state->name, state->revision, state->payload, state->files,
+                        err);
+}
+
 bool store_fold(struct store *store, const char *zone, int64_t revision, struct bytes *payload,
                 struct bundle *files, struct error *err)
 {
+    struct record state = {.name = zone, .revision = revision, .payload = payload, .files = files};
+    struct work work = {write_fold, &state, .frees = true};
     return leave_writer(store,
-                        enter_writer(store, SQL_WRITE, err) &&
-                            records_fold(store->writer, zone, revision, payload, files, err) &&
-                            sql_commit(store->writer, err));
+                        enter_writer(store, SQL_WRITE, err) && commit_work(store, work, err));
 }
 
 /* Call leave_reader() afterwards, even on failure. */
 static bool enter_reader(struct store *store, struct error *err)
 {
     pthread_mutex_lock(&store->read_lock);
+    /* A server that the writer has left may still answer, with the past. */
+    unsigned epoch = store->writer->reconnections;
+    if (epoch != store->reader_epoch)
+        store->reader->driver->hang_up(store->reader);
+    store->reader_epoch = epoch;
     return sql_begin(store->reader, SQL_READ, err);
 }
 
@@ -205,6 +329,15 @@ bool store_read_revision(struct store *store, const char *zone, int64_t revision
     return leave_reader(store,
                         enter_reader(store, err) &&
                             records_read_revision(store->reader, zone, revision, visitor, err));
+}
+
+bool store_read_deltas(struct store *store, const char *zone, int64_t after, int64_t through,
+                       record_visitor *visit, void *context, struct error *err)
+{
+    struct visitor visitor = {visit, context};
+    return leave_reader(store,
+                        enter_reader(store, err) &&
+                            records_read_deltas(store->reader, zone, after, through, visitor, err));
 }
 
 bool store_read_history(struct store *store, const char *zone, int64_t newest, int64_t oldest,

@@ -35,8 +35,9 @@ struct record {
 typedef bool record_visitor(void *context, const struct record *record, struct error *err);
 
 struct store_options {
-    const char *folder; /* SQLite: made if absent, and locked against a second daemon */
-    const char *url;    /* PostgreSQL, if not NULL */
+    const char *folder;    /* SQLite: made if absent, and locked against a second daemon */
+    const char *url;       /* PostgreSQL, if not NULL */
+    void (*on_loss)(void); /* called once, on the writer's thread, as store_has_lost() turns true */
 };
 
 struct store *store_open(const struct store_options *options, struct error *err);
@@ -51,8 +52,12 @@ bool store_is_shared(const struct store *store);
  * call with NULL returns, it is not called again. */
 void store_watch(struct store *store, void (*notify)(void *context), void *context);
 
-/* ---- For one thread at a time: the writer. ----
- * These fail if the log has lost a record that they have seen, as after a failover. */
+/* Whether the log has lost a record that the writer has seen, as after a failover to a replica that
+ * lagged. What was built from the log is then void, and the writer's calls fail for good: open the
+ * store again. Any thread. */
+bool store_has_lost(const struct store *store);
+
+/* ---- For one thread at a time: the writer. ---- */
 
 /* Starts a transaction that excludes every other writer, and gives the log's last sequence. */
 bool store_begin(struct store *store, int64_t *head, struct error *err);
@@ -60,7 +65,7 @@ bool store_begin(struct store *store, int64_t *head, struct error *err);
  */
 bool store_append(struct store *store, struct record *record, struct error *err);
 /* Durable once it returns true. Ends the transaction either way. ERROR_UNDECIDED means that it may
- * have been committed all the same. */
+ * have been committed all the same. Deletions that are alone in it go through on a full disk. */
 bool store_commit(struct store *store, struct error *err);
 /* Harmless outside a transaction. */
 void store_rollback(struct store *store);
@@ -81,7 +86,15 @@ bool store_probe(struct store *store, struct error *err);
 bool store_read_revision(struct store *store, const char *zone, int64_t revision,
                          record_visitor *visit, void *context, struct error *err);
 
-/* Visits a zone's records from revision `newest` down to `oldest`, without payloads or files. */
+/* Visits a zone's deltas after one revision and up to another, oldest first. States are left out.
+ */
+bool store_read_deltas(struct store *store, const char *zone, int64_t after, int64_t through,
+                       record_visitor *visit, void *context, struct error *err);
+
+enum { PAYLOAD_HEAD = 4096 };
+
+/* Visits a zone's records from revision `newest` down to `oldest`, without files, and with just
+ * the first PAYLOAD_HEAD bytes of each payload, unchecked. */
 bool store_read_history(struct store *store, const char *zone, int64_t newest, int64_t oldest,
                         record_visitor *visit, void *context, struct error *err);
 

@@ -96,6 +96,33 @@ test('a restore replaces nothing, and takes no damaged file', async (t) => {
   await succeed(['restore', file, ...into]);
 });
 
+test('--skip-damaged saves all that is sound, and names the rest', async (t) => {
+  const server = await startServer([], { t });
+  for (const zone of ['whole', 'cut']) {
+    await server.putZone(zone, { width: 2, height: 1, fill: 1 });
+    for (const x of [0, 1]) await server.edit(zone, { x, y: 0, tile: 2 });
+  }
+  await server.putZone('whole', { width: 3, height: 1, fill: 3 });
+  const damage = "UPDATE isobake_records SET payload = x'00' WHERE revision = 2";
+  execFileSync('sqlite3', [path.join(server.data, 'isobake.db'), damage]);
+
+  const [file, data] = [newPath('backup.db'), scratch()];
+  const args = ['backup', '--data', server.data, '-o', file];
+  await refuse(args, 1, /revision 2 of zone "whole" fails its checksum.*--skip-damaged/);
+  const { status, stderr } = await run([...args, '--skip-damaged']);
+  assert.equal(status, 0);
+  assert.deepEqual(stderr.trim().split('\n'), [
+    'left out revisions 2 to 3 of zone "cut"; it is saved as it was at revision 1',
+    'left out revisions 2 to 3 of zone "whole"; its history goes on at revision 4',
+  ]);
+
+  await succeed(['restore', file, '--data', data]);
+  const restored = await startServer([], { t, data });
+  assert.deepEqual([...(await restored.bytes('/v1/zones/whole/tiles.bin'))], [3, 3, 3]);
+  assert.equal((await restored.post('/v1/zones/whole/revert', { revision: 1 })).json.revision, 5);
+  assert.equal((await restored.edit('cut', { x: 0, y: 0, tile: 3 })).revision, 2);
+});
+
 // Each is the sqlite3 shell's dump of a store that fill() had filled.
 test('a database of each schema version is served with all that it holds', async (t) => {
   const fresh = await startServer([], { t });

@@ -98,10 +98,11 @@ function overwrite(data, position, bytes) {
   fs.closeSync(file);
 }
 
-/** All but SQLite's index of its log, which any reader rebuilds. */
+/** All but SQLite's index of its log, which any reader rebuilds, and the reserve's zeros. */
 function filesIn(data) {
   const names = fs.readdirSync(data).filter((name) => !name.endsWith('-shm'));
-  return Object.fromEntries(names.map((name) => [name, fs.readFileSync(path.join(data, name))]));
+  const read = (name) => (name.endsWith('.reserve') ? '' : fs.readFileSync(path.join(data, name)));
+  return Object.fromEntries(names.map((name) => [name, read(name)]));
 }
 
 test('a database that cannot be used is refused by name, and left untouched', async (t) => {
@@ -128,6 +129,8 @@ test('a database that cannot be used is refused by name, and left untouched', as
     ['cut short', (data) => fs.truncateSync(databaseIn(data), 3 * 4096), /damaged/],
     ['a ruined page', (data) => overwrite(data, 2 * 4096, Buffer.alloc(4096, 0xff)), /damaged/],
     ['changed cells', flipCell, /damaged \(revision 1 of zone "demo"/],
+    ['emptied', (data) => fs.truncateSync(databaseIn(data)), /is empty \(0 bytes\)/],
+    ['removed', (data) => fs.rmSync(databaseIn(data)), /is missing/],
     ['emptied after a crash', (data) => fs.truncateSync(databaseIn(data)), /damaged/, crashed],
     ['ruined after a crash', (data) => overwrite(data, 0, Buffer.alloc(99, 1)), /damaged/, crashed],
   ];

@@ -326,8 +326,12 @@ START_TEST(a_revision_is_its_last_state_and_the_deltas_since)
     ck_assert_str_eq(read_revision("a", 4), "a 3 s=z+f:g, a 4 d");
     ck_assert_str_eq(read_revision("a", 6), "revision 6 of zone \"a\" is not kept");
     ck_assert_int_eq(err.kind, ERROR_NOT_FOUND);
-    ck_assert_str_eq(read_history("a", 4, 2), "a 4 d, a 3 s, a 2 d");
+    ck_assert_str_eq(read_history("a", 4, 2), "a 4 d, a 3 s=z, a 2 d=y");
     ck_assert_str_eq(read_history("A", 9, 1), "");
+
+    g_autoptr(GString) deltas = g_string_new(NULL);
+    ck_assert_works(store_read_deltas(store, "a", 1, 4, describe, deltas, &err));
+    ck_assert_str_eq(deltas->str, "a 2 d=y, a 4 d");
 }
 END_TEST
 
@@ -358,7 +362,7 @@ START_TEST(folding_keeps_later_revisions_and_their_places)
     fold("a", 2, "too late", NULL);
     ck_assert_str_eq(read_since(0), "b 1 s, a 3 s=folded+art:new, a 4 d=z");
     ck_assert_str_eq(read_since(4), "a 4 d=z");
-    ck_assert_str_eq(read_history("a", 4, 1), "a 4 d, a 3 s");
+    ck_assert_str_eq(read_history("a", 4, 1), "a 4 d=z, a 3 s=folded");
     ck_assert_int_eq(count_contents(), 1);
     ck_assert_works(store_weigh(store, "a", 3, &weight, &err));
     ck_assert_int_eq(weight.later_bytes, 0);
@@ -426,7 +430,7 @@ START_TEST(a_backup_restores_into_each_kind_of_store)
     struct backup_totals totals;
     begin();
     append("unfinished 1 s");
-    ck_assert_works(backup_write(&where, path, &totals, &err));
+    ck_assert_works(backup_write(&where, path, NULL, &totals, &err));
     ck_assert(totals.zones == 1 && totals.biomes == 1 && totals.revisions == 5);
 
     for (int kind = 0; kind < count_kinds(); kind++) {
