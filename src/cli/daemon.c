@@ -1,5 +1,6 @@
 #include "cli/daemon.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/log.h"
@@ -13,30 +14,45 @@ enum { TEARDOWN_SECONDS = 2 };
 /* The settings, with the files that they name. */
 struct configuration {
     struct settings *settings;
-    struct tokens *tokens; /* NULL if there is no token file */
+    struct tokens *tokens; /* of both files; NULL if there is neither */
     GPtrArray *biomes;
 };
 
 struct daemon {
     const struct serve_flags *flags;
-    struct settings *settings; /* as at the start */
-    bool has_tokens;
-    int listener;
+    void (*wake)(void);
+    struct configuration config; /* in force: as at the start, but for what reloads have changed */
+    int listener;                /* stays open from one server to the next */
     char *url;
     struct store *store;
     struct service *service;
     struct server *server;
 };
 
-/* Most often it is the last word of a heading that lacks its #. */
-static void warn_of_weak_token(const char *path, const struct tokens *tokens)
+static struct tokens *load_token_file(const char *path, struct error *err)
 {
-    int line = tokens_weak_line(tokens);
+    struct tokens *tokens = tokens_load(path, err);
+    /* Most often it is the last word of a heading that lacks its #. */
+    int line = tokens ? tokens_weak_line(tokens) : 0;
     if (line)
         log_line(LOG_LEVEL_WARNING,
                  "%s:%d: the last word is a token, and at under %d characters easy to guess; "
                  "a comment starts with #",
                  path, line, STRONG_TOKEN_LENGTH);
+    return tokens;
+}
+
+static bool load_tokens(struct configuration *config, struct error *err)
+{
+    const struct settings *settings = config->settings;
+    if (settings->token_file && !(config->tokens = load_token_file(settings->token_file, err)))
+        return false;
+    if (!settings->read_token_file)
+        return true;
+    struct tokens *readers = load_token_file(settings->read_token_file, err);
+    if (readers)
+        config->tokens = tokens_with_readers(config->tokens, readers);
+    return readers != NULL;
 }
 
 /* Clear it afterwards, even on failure. */
@@ -44,14 +60,8 @@ static bool configuration_load(struct configuration *config, const struct serve_
                                struct error *err)
 {
     *config = (struct configuration){.settings = serve_flags_settings(flags, err)};
-    if (!config->settings)
+    if (!config->settings || !load_tokens(config, err))
         return false;
-    if (config->settings->token_file) {
-        config->tokens = tokens_load(config->settings->token_file, err);
-        if (!config->tokens)
-            return false;
-        warn_of_weak_token(config->settings->token_file, config->tokens);
-    }
     config->biomes = biomes_load(config->settings->biomes, err);
     return config->biomes != NULL;
 }
@@ -73,10 +83,10 @@ bool daemon_check(const struct serve_flags *flags, FILE *out, struct error *err)
     return valid;
 }
 
-static bool start_service(struct daemon *daemon, GPtrArray *biomes, struct error *err)
+static bool start_service(struct daemon *daemon, struct error *err)
 {
-    const struct settings *settings = daemon->settings;
-    const struct store_options where = {.folder = settings->data, .url = settings->database};
+    const struct settings *settings = daemon->config.settings;
+    const struct store_options where = {settings->data, settings->database, daemon->wake};
     daemon->store = store_open(&where, err);
     if (!daemon->store)
         return false;
@@ -89,9 +99,9 @@ static bool start_service(struct daemon *daemon, GPtrArray *biomes, struct error
         .cache_slots = (size_t)settings->cache_slots,
         .zone_memory = (size_t)settings->zone_memory,
         .history = settings->history,
-        .webp_quality = DEFAULT_WEBP_QUALITY,
+        .webp_quality = (int)settings->webp_quality,
     };
-    daemon->service = service_new(&options, daemon->store, biomes, err);
+    daemon->service = service_new(&options, daemon->store, daemon->config.biomes, err);
     if (!daemon->service)
         return false;
     if (settings->demo && !service_create_demo(daemon->service, err))
@@ -99,19 +109,12 @@ static bool start_service(struct daemon *daemon, GPtrArray *biomes, struct error
     return true;
 }
 
-static bool start_parts(struct daemon *daemon, struct configuration *config, struct error *err)
+static bool start_server(struct daemon *daemon, struct error *err)
 {
-    const struct settings *settings = daemon->settings = g_steal_pointer(&config->settings);
-    /* The socket comes first, so that clients wait in its backlog while the zones load. */
-    daemon->listener = listener_open(settings->listen, err);
-    if (daemon->listener < 0 || !start_service(daemon, config->biomes, err))
-        return false;
-    daemon->url = listener_url(daemon->listener);
-    daemon->has_tokens = config->tokens != NULL;
-
+    const struct settings *settings = daemon->config.settings;
     const struct server_options options = {
         .listener = daemon->listener,
-        .tokens = g_steal_pointer(&config->tokens),
+        .tokens = tokens_retain(daemon->config.tokens),
         .private_reads = settings->private_reads,
         .origins = (const char *const *)settings->allow_origin,
         .max_connections = (int)settings->max_connections,
@@ -120,38 +123,82 @@ static bool start_parts(struct daemon *daemon, struct configuration *config, str
         .access_log = settings->access_log,
     };
     daemon->server = server_start(&options, daemon->service, err);
-    if (daemon->server)
-        daemon->listener = -1; /* the server's now */
+    if (daemon->server) /* it has taken that descriptor over */
+        daemon->listener = fcntl(daemon->listener, F_DUPFD_CLOEXEC, 0);
     return daemon->server != NULL;
 }
 
 /* Once the server has stopped, or if it never started. */
-static void free_parts(struct daemon *daemon)
+static void *close_service(void *argument)
+{
+    struct daemon *daemon = argument;
+    g_clear_pointer(&daemon->service, service_free);
+    g_clear_pointer(&daemon->store, store_close);
+    return NULL;
+}
+
+/* False if threads were still busy at the deadline. */
+static bool stop_serving(struct daemon *daemon)
+{
+    int drain_seconds = (int)daemon->config.settings->drain_timeout;
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += drain_seconds + TEARDOWN_SECONDS;
+    /* A database that has stopped answering would hold the teardown for ever. */
+    return server_stop(g_steal_pointer(&daemon->server), drain_seconds) &&
+           pthread_timedjoin_np(thread_start(close_service, daemon), NULL, &deadline) == 0;
+}
+
+static void daemon_free(struct daemon *daemon)
 {
     if (daemon->listener >= 0)
         close(daemon->listener);
-    service_free(daemon->service);
-    store_close(daemon->store);
-    settings_free(daemon->settings);
+    close_service(daemon);
+    configuration_clear(&daemon->config);
     g_free(daemon->url);
     g_free(daemon);
 }
 
-struct daemon *daemon_start(const struct serve_flags *flags, struct error *err)
+static const char *describe_access(const struct settings *settings)
+{
+    if (settings->token_file)
+        return "writes need a token";
+    return settings->read_token_file ? "no token may write" : "there is no token file";
+}
+
+struct daemon *daemon_start(const struct serve_flags *flags, void (*wake)(void), struct error *err)
 {
     struct daemon *daemon = g_new(struct daemon, 1);
-    *daemon = (struct daemon){.flags = flags, .listener = -1};
-    struct configuration config;
-    bool started = configuration_load(&config, flags, err) && start_parts(daemon, &config, err);
-    configuration_clear(&config);
-    if (!started) {
-        free_parts(daemon);
+    *daemon = (struct daemon){.flags = flags, .wake = wake, .listener = -1};
+    /* The socket comes first, so that clients wait in its backlog while the zones load. */
+    if (configuration_load(&daemon->config, flags, err))
+        daemon->listener = listener_open(daemon->config.settings->listen, err);
+    if (daemon->listener < 0 || !start_service(daemon, err) || !start_server(daemon, err)) {
+        daemon_free(daemon);
         return NULL;
     }
+    const struct settings *settings = daemon->config.settings;
+    daemon->url = listener_url(daemon->listener);
     log_line(LOG_LEVEL_INFO, "%s started; zones are kept in %s; %s", PACKAGE_STRING,
-             daemon->settings->database ? "PostgreSQL" : daemon->settings->data,
-             daemon->has_tokens ? "writes need a token" : "there is no token file");
+             settings->database ? "PostgreSQL" : settings->data, describe_access(settings));
     return daemon;
+}
+
+/* Snapshots, histories, events and caches all rest on revisions that are gone, and whose numbers
+ * will be given again. Only a new start is sure to be rid of them all. */
+bool daemon_recover(struct daemon *daemon, struct error *err)
+{
+    if (!store_has_lost(daemon->store))
+        return true;
+    log_line(LOG_LEVEL_WARNING, "the database has lost changes that this daemon had seen; loading "
+                                "all zones again");
+    server_disown(daemon->server);
+    if (!stop_serving(daemon))
+        return fail(err, ERROR_SYSTEM, "work on the old zones has not finished");
+    if (!start_service(daemon, err) || !start_server(daemon, err))
+        return false;
+    log_line(LOG_LEVEL_INFO, "serving what the database holds");
+    return true;
 }
 
 const char *daemon_url(const struct daemon *daemon)
@@ -175,20 +222,29 @@ static void warn_of_unapplied(const struct settings *running, const struct setti
 static bool apply_configuration(struct daemon *daemon, struct configuration *config,
                                 struct error *err)
 {
+    struct configuration *running = &daemon->config;
     /* A half-saved file must not open the daemon to everyone. */
-    if (daemon->has_tokens && !config->tokens)
-        return fail(err, ERROR_INVALID, "token-file is gone; turning tokens off takes a restart");
+    if (running->tokens && !config->tokens)
+        return fail(err, ERROR_INVALID, "%s is gone; turning tokens off takes a restart",
+                    running->settings->read_token_file && !running->settings->token_file
+                        ? "read-token-file"
+                        : "token-file");
     /* The only step that can still fail goes first. */
     if (!service_set_biomes(daemon->service, config->biomes, err))
         return false;
+    g_ptr_array_unref(running->biomes);
+    running->biomes = g_steal_pointer(&config->biomes);
 
     if (config->tokens) {
-        server_set_tokens(daemon->server, g_steal_pointer(&config->tokens));
-        daemon->has_tokens = true;
+        tokens_free(running->tokens);
+        running->tokens = g_steal_pointer(&config->tokens);
+        server_set_tokens(daemon->server, tokens_retain(running->tokens));
     }
-    service_set_cache_limits(daemon->service, (size_t)config->settings->cache_bytes,
-                             (size_t)config->settings->cache_slots);
-    warn_of_unapplied(daemon->settings, config->settings);
+    running->settings->cache_bytes = config->settings->cache_bytes;
+    running->settings->cache_slots = config->settings->cache_slots;
+    service_set_cache_limits(daemon->service, (size_t)running->settings->cache_bytes,
+                             (size_t)running->settings->cache_slots);
+    warn_of_unapplied(running->settings, config->settings);
     return true;
 }
 
@@ -201,19 +257,12 @@ bool daemon_reload(struct daemon *daemon, struct error *err)
     return applied;
 }
 
-static void *run_teardown(void *daemon)
-{
-    free_parts(daemon);
-    return NULL;
-}
-
 bool daemon_stop(struct daemon *daemon)
 {
-    int drain_seconds = (int)daemon->settings->drain_timeout;
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += drain_seconds + TEARDOWN_SECONDS;
-    /* A database that has stopped answering would hold the teardown for ever. */
-    return server_stop(daemon->server, drain_seconds) &&
-           pthread_timedjoin_np(thread_start(run_teardown, daemon), NULL, &deadline) == 0;
+    close(daemon->listener); /* so that the port is free once the server lets go of it */
+    daemon->listener = -1;
+    if (!stop_serving(daemon))
+        return false;
+    daemon_free(daemon);
+    return true;
 }

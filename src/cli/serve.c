@@ -47,8 +47,14 @@ static sigset_t claim_signals(void)
     sigaddset(&signals, SIGHUP);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGUSR1);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     return signals;
+}
+
+static void wake_main_thread(void)
+{
+    kill(getpid(), SIGUSR1);
 }
 
 /* Often enough that the watchdog forgives one missed tick. */
@@ -87,6 +93,15 @@ static void reload(struct daemon *daemon)
     notify_ready(daemon, reloaded ? "" : " (the last reload failed)");
 }
 
+static void recover(struct daemon *daemon)
+{
+    struct error err;
+    if (daemon_recover(daemon, &err))
+        return;
+    log_line(LOG_LEVEL_ERROR, "cannot go on: %s", err.message);
+    _exit(EXIT_FAILURE);
+}
+
 static void run_until_stopped(struct daemon *daemon, const sigset_t *signals)
 {
     const struct timespec interval = tick_interval();
@@ -96,6 +111,7 @@ static void run_until_stopped(struct daemon *daemon, const sigset_t *signals)
             return;
         if (received == SIGHUP)
             reload(daemon);
+        recover(daemon);
         tick(daemon);
     }
 }
@@ -116,7 +132,7 @@ static int serve(const struct serve_flags *flags)
     sigset_t signals = claim_signals();
 
     struct error err;
-    struct daemon *daemon = daemon_start(flags, &err);
+    struct daemon *daemon = daemon_start(flags, wake_main_thread, &err);
     if (!daemon) {
         log_line(LOG_LEVEL_ERROR, "cannot start: %s", err.message);
         return EXIT_FAILURE;

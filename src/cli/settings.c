@@ -22,16 +22,20 @@ const struct setting setting_table[] = {
      .help = "Folder of NAME.json biomes to add to the built-in ones"},
     {"demo", &switch_type, FIELD(demo), .help = "Create the zone \"demo\" if it is absent"},
     {"chunk-size", &chunk_size_type, FIELD(chunk_size), "16", .help = "Tiles along a chunk's side"},
-    {"cache-bytes", &size_type, FIELD(cache_bytes), "16M", .min = 1, .max = MAX_SIZE,
-     .reloads = true, .help = "Memory for baked chunks and previews"},
+    {"cache-bytes", &size_type, FIELD(cache_bytes), "128M", .min = 1, .max = MAX_SIZE,
+     .reloads = true, .help = "Memory for baked chunks, squares and pictures"},
     {"cache-slots", &count_type, FIELD(cache_slots), "0", .max = 1000000000, .reloads = true,
-     .help = "Most chunks to cache; 0 for no limit"},
+     .help = "Most chunks and squares to cache; 0 for no limit"},
+    {"webp-quality", &count_type, FIELD(webp_quality), "80", .min = 1, .max = 100,
+     .help = "Quality of lossy WebP, from 1 to 100"},
     {"workers", &count_type, FIELD(workers), .min = 1, .max = 256,
      .help = "Threads that bake (default: one a core, at most 8)"},
     {"bake-queue", &count_type, FIELD(bake_queue), "1024", .min = 1, .max = 1000000,
      .help = "Bakes that may wait for a worker"},
     {"token-file", &file_type, FIELD(token_file), .reloads = true,
      .help = "Writes need a bearer token from this file; a line is TOKEN or NAME TOKEN"},
+    {"read-token-file", &file_type, FIELD(read_token_file), .reloads = true,
+     .help = "Tokens that may read and never write, in the same form"},
     {"private-reads", &switch_type, FIELD(private_reads), .help = "Reads need a token too"},
     {"allow-origin", &origins_type, FIELD(allow_origin),
      .help = "Let pages of this origin use the API; * for any; may be repeated"},
@@ -66,13 +70,13 @@ char *default_data_folder(void)
     return g_build_filename(g_get_user_state_dir(), "isobake", NULL);
 }
 
-/* The credential that the service unit loads, if the operator has made one. */
-static char *default_token_file(void)
+/* A credential that the service unit loads, or NULL if the operator has not made it. */
+static char *find_credential(const char *name)
 {
     const char *folder = g_getenv("CREDENTIALS_DIRECTORY");
     if (!folder)
         return NULL;
-    g_autofree char *path = g_build_filename(folder, "isobake.tokens", NULL);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
 }
 
@@ -85,7 +89,8 @@ struct settings *settings_new(void)
             g_error("%s", err.message);
     }
     settings->data = default_data_folder();
-    settings->token_file = default_token_file();
+    settings->token_file = find_credential("isobake.tokens");
+    settings->read_token_file = find_credential("isobake.read-tokens");
     settings->workers = MIN(g_get_num_processors(), MAX_DEFAULT_WORKERS);
     return settings;
 }
@@ -113,8 +118,9 @@ void settings_unset(struct settings *settings, const struct setting *setting)
 
 bool settings_check(const struct settings *settings, struct error *err)
 {
-    if (settings->private_reads && !settings->token_file)
-        return fail(err, ERROR_INVALID, "private-reads needs token-file, or no one could read");
+    if (settings->private_reads && !settings->token_file && !settings->read_token_file)
+        return fail(err, ERROR_INVALID,
+                    "private-reads needs token-file or read-token-file, or no one could read");
     return true;
 }
 

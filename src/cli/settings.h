@@ -17,9 +17,11 @@ struct settings {
     int64_t chunk_size;
     int64_t cache_bytes;
     int64_t cache_slots;
+    int64_t webp_quality;
     int64_t workers;
     int64_t bake_queue;
     char *token_file;
+    char *read_token_file;
     bool private_reads;
     char **allow_origin;
     int64_t zone_memory;

@@ -117,3 +117,32 @@ test('a revoked token loses its private event stream, and another keeps its own'
   assert.equal(await revoked.next(), null);
   assert.equal((await kept.next()).data.revision, revision);
 });
+
+test('tokens that only read are told apart, and reloaded like the others', async (t) => {
+  const { server, reload } = await start(t, ['--private-reads']);
+  const rights = async (token) => {
+    const { read, write } = (await server.get('/v1/access', { token })).json;
+    return [read, write];
+  };
+  const config = `${BEFORE['a.conf']}read-token-file = readers\n`;
+  await reload({ 'a.conf': config, readers: `game ${NEW}` });
+  assert.deepEqual([await rights(OLD), await rights(NEW)], [[true, true], [true, false]]);
+  assert.equal((await server.get(CHUNK, { token: NEW })).status, 200);
+  assertProblem(await server.delete('/v1/zones/a', { token: NEW }), 403, /may only read/);
+
+  assert.match(await reload({ readers: '' }), /reload failed.*readers holds no token/);
+  assert.deepEqual(await rights(NEW), [true, false]);
+  await reload({ readers: OLD });
+  assert.deepEqual([await rights(OLD), await rights(NEW)], [[true, false], [false, false]]);
+});
+
+test('with tokens for readers alone, nobody writes, and they cannot be reloaded away', async (t) => {
+  const folder = scratch({ 'a.conf': 'read-token-file = readers', readers: OLD });
+  const config = path.join(folder, 'a.conf');
+  const server = await startServer(['--config', config], { t });
+  fs.writeFileSync(config, '');
+  server.command.child.kill('SIGHUP');
+  await server.command.printed(/reload failed.*read-token-file is gone/);
+  assertProblem(await server.put('/v1/zones/a', floor(1, 1), { token: OLD }), 403);
+  assertProblem(await server.put('/v1/zones/a', floor(1, 1)), 401);
+});

@@ -98,6 +98,9 @@ test('the folders that systemd and XDG name are the defaults', async () => {
     (await given({ CREDENTIALS_DIRECTORY: credentials }))['token-file'],
     path.join(credentials, 'isobake.tokens'),
   );
+  const forReaders = scratch({ 'isobake.read-tokens': TOKEN });
+  const { 'read-token-file': readers } = await given({ CREDENTIALS_DIRECTORY: forReaders });
+  assert.equal(readers, path.join(forReaders, 'isobake.read-tokens'));
 });
 
 test('conf/isobake.conf and the reference hold every setting, with its default', async () => {

@@ -66,7 +66,17 @@ export class Postgres extends Service {
     const options = ['-c', 'listen_addresses=127.0.0.1', '-c', `fsync=${fsync}`];
     const command = [path.join(root, 'tests/postgres.sh'), this.#folder, this.port, ...options];
     this.log = '';
-    return this.launch(command, () => this.log.includes('ready to accept connections'));
+    return this.launch(command, () => /ready to accept (read-only )?connections/.test(this.log));
+  }
+
+  /** A running standby, with a copy of all that this one holds. */
+  async startStandby() {
+    const standby = new Postgres();
+    const data = path.join(standby.#folder, 'data');
+    const source = this.url('postgres');
+    await execute('pg_basebackup', ['-d', source, '-D', data, '-R', '--no-sync', '-c', 'fast']);
+    await execute('chown', ['-R', `--reference=${this.#folder}`, data]);
+    return standby.start();
   }
 
   /** Without a checkpoint or a word to its clients: the next start recovers as from a crash. */
@@ -110,21 +120,23 @@ function addresses([first, second]) {
 
 const WITH_PARENT = ['setpriv', '--pdeathsig', 'TERM'];
 
-/** conf/isobake.vcl in front of two daemons. */
-export async function startVarnish(nodes) {
-  const folder = scratch({ 'isobake.vcl': recipe('isobake.vcl', addresses(nodes)) });
+/** conf/isobake.vcl in front of two daemons. Its limit on a reply's time is a second. */
+export async function startVarnish(nodes, changes = {}) {
+  const vcl = recipe('isobake.vcl', { ...addresses(nodes), ...changes });
+  const folder = scratch({ 'isobake.vcl': vcl });
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const command = [
     ...[...WITH_PARENT, 'varnishd', '-F', '-j', 'none', '-T', 'none', '-s', 'malloc,32m'],
     ...['-n', path.join(folder, 'work'), '-f', path.join(folder, 'isobake.vcl')],
     ...['-a', `127.0.0.1:${port}`, '-p', 'vsl_space=1m', '-p', 'thread_pool_min=20'],
+    ...['-p', 'send_timeout=1'],
   ];
   return Object.assign(await new Service().launch(command, () => accepts(port)), { port, url });
 }
 
 /** conf/nginx.conf in front of those, with a new certificate for 127.0.0.1. */
-export async function startNginx(varnish, nodes) {
+export async function startNginx(varnish, nodes, changes = {}) {
   const folder = scratch();
   const file = (name) => path.join(folder, name);
   await execute('openssl', [
@@ -133,6 +145,7 @@ export async function startNginx(varnish, nodes) {
   ]);
   const port = await freePort();
   const site = recipe('nginx.conf', {
+    ...changes,
     ...addresses(nodes),
     '127.0.0.1:6081': `127.0.0.1:${varnish.port}`,
     'listen 443': `listen 127.0.0.1:${port}`,
