@@ -1,7 +1,7 @@
 # Varnish in front of several isobake daemons that share one PostgreSQL database.
 # List the daemons below, then:  varnishd -a 127.0.0.1:6081 -f /etc/varnish/isobake.vcl
 # Give the daemons a token file: to them, every request now comes from a neighbour.
-# Nothing is ever purged: a chunk's URL names its version, and an edit makes a new URL.
+# Nothing is ever purged: an image's URL names its version, and an edit makes a new URL.
 vcl 4.1;
 
 import directors;
@@ -38,10 +38,14 @@ sub vcl_recv {
     if (req.method != "GET" && req.method != "HEAD") {
         return (pass);
     }
-    # Only a chunk under its version is worth keeping. Cookies and tokens do not stop the lookup:
-    # the daemon alone decides what is public, and only that is stored.
-    if (req.url ~ "^/v1/zones/[^/]+/chunks/[^?]+\?(.*&)?v=") {
+    # Only a chunk, a square or an atlas's image under its version is worth keeping. Cookies and
+    # tokens do not stop the lookup: the daemon alone decides what is public, and only that is stored.
+    if (req.url ~ "^/v1/(zones|biomes)/[^/]+/(chunks|squares|atlas)/[^?]+\?(.*&)?v=") {
         return (hash);
+    }
+    # The default cuts any reply after ten minutes, however well it flows.
+    if (req.url ~ "^/v1/zones/[^/]+/events") {
+        set sess.send_timeout = 1y;
     }
     return (pass);
 }
@@ -55,6 +59,11 @@ sub vcl_backend_fetch {
     }
     set bereq.backend =
         nodes.backend(by=KEY, key=nodes.key(bereq.http.Shard-Key), alt=bereq.retries);
+    # A read that is quick to answer does not wait a minute for a daemon that has just frozen.
+    if (bereq.method == "GET" &&
+        bereq.url !~ "^/v1/\w+/[^/]+/(atlas|diff|export|map|preview|view\.)|[?&]revision=") {
+        set bereq.first_byte_timeout = 6s;
+    }
 }
 
 sub vcl_backend_response {
@@ -91,7 +100,9 @@ sub vcl_backend_error {
 }
 
 sub vcl_deliver {
-    if (obj.hits > 0) {
+    if (obj.hits > 0 && resp.http.Cache-Status) {
         set resp.http.Cache-Status = resp.http.Cache-Status + ", varnish; hit";
+    } else if (obj.hits > 0) {
+        set resp.http.Cache-Status = "varnish; hit";
     }
 }

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { after, before, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   decodePng,
   EventStream,
@@ -50,9 +51,9 @@ async function countChunkRequests() {
   return ofChunks.reduce((sum, [, value]) => sum + value, 0);
 }
 
-async function overTls(method, target, { body, headers } = {}) {
-  const options = { method, headers, ca: nginx.certificate, agent: false };
-  const [reply] = await once(https.request(nginx.url + target, options).end(body), 'response');
+async function overTls(method, target, { body, headers, proxy = nginx } = {}) {
+  const options = { method, headers, ca: proxy.certificate, agent: false };
+  const [reply] = await once(https.request(proxy.url + target, options).end(body), 'response');
   return reply;
 }
 
@@ -74,7 +75,26 @@ test('1,000 requests for a chunk reach a daemon once, and an edit makes a new UR
   assert.equal((await get(url)).headers.etag, etag);
 });
 
-test('nothing but a chunk under its own version is kept', async () => {
+test('squares and the images of atlases are kept too, in both formats', async () => {
+  await create('kinds');
+  for (const format of ['png', 'webp']) {
+    const listed = async (target) => (await get(`/v1/${target}format=${format}`)).json;
+    const images = [
+      (await listed('zones/kinds?')).chunks,
+      (await listed('zones/kinds?cut=squares&')).chunks,
+      (await listed('zones/kinds/atlas.json?')).images,
+      (await listed('biomes/forest/atlas.json?')).images,
+    ];
+    for (const [{ url }] of images) {
+      const [first, second] = [await get(url), await get(url)];
+      assert.equal(second.headers['content-type'], `image/${format}`);
+      assert.match(second.headers['cache-status'], /varnish; hit/, url);
+      assert.ok(second.body.equals(first.body));
+    }
+  }
+});
+
+test('nothing but an image under its own version is kept', async () => {
   const [{ url }] = (await create('plain')).chunks;
   const bare = url.split('?')[0];
   const first = await get(bare);
@@ -90,13 +110,14 @@ test('nothing but a chunk under its own version is kept', async () => {
   assert.match((await get(url)).headers['cache-status'], /varnish; hit/);
 });
 
-test('events stream through Varnish and through nginx as they happen', async () => {
+test('events stream through Varnish and through nginx as they happen, for good', async () => {
   await create('live');
   const target = '/v1/zones/live/events?last_event_id=1';
   const streams = [
     await EventStream.open(varnish.url + target),
     new EventStream(await overTls('GET', target)),
   ];
+  await sleep(1200); // past Varnish's send_timeout
   for (const tile of ['wall', 'water']) {
     const { revision, dirty } = await edit('live', tile);
     for (const stream of streams) assert.deepEqual((await stream.next()).data, { revision, dirty });
@@ -120,6 +141,23 @@ test('nginx takes a large write from its own page, hides metrics and logs no tok
   assert.equal(await statusOf('GET', `/v1/biomes?access_token=${token}`), 200);
   await until(() => nginx.accessLog().includes('"GET /v1/biomes" 200'));
   assert.ok(!nginx.accessLog().includes(token));
+});
+
+test('nginx passes over a daemon that accepts and does not answer', async (t) => {
+  await create('thaw');
+  for (const node of nodes) await until(async () => (await node.get('/v1/zones/thaw')).status === 200);
+  const proxy = await startNginx(nodes[0], nodes, {
+    'server 127.0.0.1:6081;': `server 127.0.0.1:6081; server 127.0.0.1:${nodes[1].port};`,
+    'proxy_read_timeout 10s': 'proxy_read_timeout 1s',
+    'proxy_read_timeout 15s': 'proxy_read_timeout 1s',
+  });
+  nodes[0].command.child.kill('SIGSTOP');
+  t.after(() => proxy.stop());
+  t.after(() => nodes[0].command.child.kill('SIGCONT'));
+  const targets = ['/v1/zones/thaw', '/v1/zones/thaw/events'];
+  const replies = await Promise.all(targets.map((target) => overTls('GET', target, { proxy })));
+  assert.deepEqual(replies.map((reply) => reply.destroy().statusCode), [200, 200]);
+  await until(() => proxy.log.match(/upstream timed out/g)?.length >= 2);
 });
 
 test('a dead daemon is taken out, and no read fails meanwhile', async () => {
