@@ -8,7 +8,7 @@
 #include "http/connections.h"
 #include "http/routes.h"
 
-enum { MAX_CHUNKS_ON_LOOP = 256 };
+enum { MAX_CHUNKS_ON_LOOP = 256, BYTES_AN_ITEM = 128 };
 
 /* A proxy may send "http://host/path". */
 static const char *skip_authority(const char *url)
@@ -164,14 +164,16 @@ bool request_await_chunks(struct request *request, step *then, struct error *err
     edition_ask(request->edition, request->listing);
     if (edition_peek(request->edition, request->listing.cut))
         return then(request, err);
-    return request_offload(request, request->server->scribes, make_chunks, then, err);
+    struct pool *lane = pool_for(request->server->scribes, zone_grid_bytes(request->zone));
+    return request_offload(request, lane, make_chunks, then, err);
 }
 
 bool request_list_chunks(struct request *request, size_t count, step *work, struct error *err)
 {
     if (count <= MAX_CHUNKS_ON_LOOP)
         return work(request, err);
-    return request_offload(request, request->server->scribes, work, NULL, err);
+    return request_offload(request, pool_for(request->server->scribes, count * BYTES_AN_ITEM), work,
+                           NULL, err);
 }
 
 bool request_may_be_ahead(const struct request *request)

@@ -53,6 +53,8 @@ test('a file name is read however it is spelled', async () => {
     ['a"b.png', 'form-data; name="file"; filename="a%22b.png"'],
     ['a"b.png', 'form-data; name="file"; filename="a\\"b.png"'],
     ['a%22b.png', 'form-data; name="file"; filename="a%22b.png"'],
+    ['art/a.png', 'form-data; name=file; filename=art/a.png'],
+    ['a%22b.png', "form-data; name=file; filename*=UTF-8''a%2522b.png"],
     ['a%20b.png', 'form-data; name="file"; filename="a%20b.png"'],
   ];
   for (const [image, disposition] of spellings) {

@@ -26,7 +26,7 @@ static bool list_tiles(struct request *request, struct error *err)
 
 bool get_palette(struct request *request, struct error *err)
 {
-    return request_offload(request, request->server->scribes, list_tiles, NULL, err);
+    return request_list_chunks(request, art_id_limit(request->zone->art), list_tiles, err);
 }
 
 /* The sprite with the ground that it stands on, so that a small one keeps its size and place. */
