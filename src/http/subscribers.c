@@ -84,6 +84,16 @@ static bool take_next_event(struct subscriber *subscriber)
     return true;
 }
 
+/* The revision that it has may be given again to another write, so it must not resume from it. */
+static bool take_disowning(struct subscriber *subscriber)
+{
+    if (!subscriber->request->server->disowned || subscriber->revision < 0)
+        return false;
+    subscriber->revision = -1;
+    set_message(subscriber, "id: -1\nevent: reset\ndata: {\"revision\":0}", NULL);
+    return true;
+}
+
 /* Copies as much of the message as is left and fits. */
 static size_t copy_message(struct subscriber *subscriber, char *out, size_t room)
 {
@@ -116,7 +126,8 @@ static ssize_t read_stream(void *context, uint64_t position, char *out, size_t r
     struct subscriber *subscriber = context;
     struct request *request = subscriber->request;
     size_t size = copy_message(subscriber, out, room);
-    while (size < room && !subscriber->ending && take_next_event(subscriber))
+    while (size < room &&
+           (subscriber->ending ? take_disowning(subscriber) : take_next_event(subscriber)))
         size += copy_message(subscriber, out + size, room - size);
     if (size > 0) {
         int64_t now = clock_now_ns();
