@@ -14,7 +14,7 @@ export default [
       semi: 'error',
     },
   },
-  { files: ['src/web/**'], languageOptions: { globals: globals.browser } },
+  { files: ['src/web/**', 'docs/example/**'], languageOptions: { globals: globals.browser } },
   // The server joins these into one script; each says which names it takes and gives.
   { files: ['src/web/client/*.js'], languageOptions: { sourceType: 'script' } },
   // Tests hand functions to the browser, so they see both worlds.

@@ -9,7 +9,7 @@ tools=tests/node_modules/.bin
 failures=()
 
 mapfile -t files < <(
-    (($#)) || set -- dev .ci src tests
+    (($#)) || set -- dev .ci docs/example src tests
     find "$@" -name node_modules -prune -o -type f -print | sed 's|^\./||' | sort
 )
 
