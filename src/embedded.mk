@@ -5,6 +5,8 @@ EMBEDDED = \
 	conf/biomes/forest.json \
 	src/web/client.mjs \
 	src/web/openapi.json \
+	src/web/pack/index.html \
+	src/web/pack/viewer.js \
 	src/web/page/address.js \
 	src/web/page/api.js \
 	src/web/page/cells.js \

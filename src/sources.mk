@@ -196,6 +196,11 @@ libisobake_a_SOURCES += \
 	src/cli/map_file.c src/cli/map_file.h \
 	src/cli/map_list.c src/cli/map_list.h \
 	src/cli/output_file.c src/cli/output_file.h \
+	src/cli/pack.c \
+	src/cli/pack_folder.c src/cli/pack_folder.h \
+	src/cli/pack_local.c \
+	src/cli/pack_remote.c \
+	src/cli/pack_zone.h \
 	src/cli/push.c \
 	src/cli/push_map.c src/cli/push_map.h \
 	src/cli/push_watch.c src/cli/push_watch.h \

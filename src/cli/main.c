@@ -15,8 +15,9 @@ static const struct command {
     const char *summary;
 } commands[] = {
     {"serve", command_serve, "Run the daemon"},
-    {"push", command_push, "Upload a Tiled map or a grid to a daemon, once or on every save"},
-    {"render", command_render, "Draw a map to a PNG file, with no daemon"},
+    {"push", command_push, "Upload a map, or a folder of them, to a daemon, once or on every save"},
+    {"render", command_render, "Draw a map to an image file, with no daemon"},
+    {"pack", command_pack, "Write maps, or a daemon's zones, as files for any static host"},
     {"backup", command_backup, "Copy a store to one file, while the daemon runs"},
     {"restore", command_restore, "Fill an empty store from a backup"},
 };
@@ -24,7 +25,7 @@ static const struct command {
 static void print_usage(FILE *out)
 {
     fputs("Usage: isobake COMMAND [OPTION...]\n\n"
-          "Bakes isometric tile maps into PNG chunks and previews, and serves them.\n\n"
+          "Bakes tile maps into chunks, atlases and previews, and serves them.\n\n"
           "Commands:\n",
           out);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)

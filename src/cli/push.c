@@ -7,6 +7,7 @@
 
 #include "cli/commands.h"
 #include "cli/gather.h"
+#include "cli/map_file.h"
 #include "cli/push_map.h"
 #include "cli/push_watch.h"
 #include "cli/usage.h"
@@ -271,6 +272,7 @@ static int run(int argc, char **argv, struct push *push)
         context, "Uploads a Tiled map with its tilesets and images, or a CSV or JSON grid, to a "
                  "daemon.\nEach map in a FOLDER becomes a zone that is named after its file.");
     g_option_context_add_main_entries(context, options, NULL);
+    g_option_context_add_group(context, import_option_group(&push->options.import));
     if (!parse_options(context, &argc, &argv, 1))
         return EXIT_USAGE;
 
@@ -292,5 +294,6 @@ int command_push(int argc, char **argv)
     struct push push = {0};
     int status = run(argc, argv, &push);
     remote_free(push.options.remote);
+    import_options_clear(&push.options.import);
     return status;
 }

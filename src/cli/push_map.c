@@ -18,6 +18,10 @@ static char *target_of(const char *zone, const char *entry, const struct push_op
     g_string_printf(target, "/v1/zones/%s?map=", zone);
     g_string_append_uri_escaped(target, entry, NULL, false);
     add_parameter(target, "biome", options->biome);
+    add_parameter(target, "native", options->import.native ? "1" : NULL);
+    add_parameter(target, "strict", options->import.strict ? "1" : NULL);
+    for (char **layer = options->import.hidden; layer && *layer; layer++)
+        add_parameter(target, "hide", *layer);
     add_parameter(target, "merge", options->merge ? "1" : NULL);
     add_parameter(target, "prefer", options->prefer);
     return g_string_free(target, false);

@@ -4,9 +4,11 @@
 
 #include "cli/map_list.h"
 #include "cli/remote.h"
+#include "world/import_options.h"
 
 struct push_options {
     struct remote *remote;
+    struct import_options import;
     const char *biome; /* may be NULL */
     bool merge;
     const char *prefer; /* in the daemon's word; NULL if a conflict is an error */

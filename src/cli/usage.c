@@ -43,15 +43,33 @@ int report_failure(const struct error *err)
     return EXIT_FAILURE;
 }
 
+/* GLib's own --help would show only the main group. */
+static void offer_help(GOptionContext *context, gboolean *wants_help)
+{
+    const GOptionEntry entries[] = {
+        {"help", 'h', 0, G_OPTION_ARG_NONE, wants_help, "Show these options", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_add_main_entries(context, entries, NULL);
+}
+
 bool parse_options(GOptionContext *context, int *argc, char ***argv, int operands)
 {
     g_autoptr(GError) error = NULL;
+    gboolean wants_help = false;
+    offer_help(context, &wants_help);
     if (!g_option_context_parse(context, argc, argv, &error)) {
         /* GLib quotes an unknown option with its value, which may be a password. */
         if (error->code == G_OPTION_ERROR_UNKNOWN_OPTION)
             error->message[strcspn(error->message, "=")] = '\0';
         report_usage("%s", error->message);
         return false;
+    }
+    if (wants_help) {
+        g_autofree char *help = g_option_context_get_help(context, false, NULL);
+        fputs(help, stdout);
+        exit(EXIT_SUCCESS);
     }
     /* GLib leaves "--" in place when an operand after it starts with a dash. */
     if (*argc > 1 && strcmp((*argv)[1], "--") == 0) {

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { root, run, scratch, startServer } from './support/server.js';
 
-const COMMANDS = ['serve', 'push', 'render', 'backup', 'restore'];
+const COMMANDS = ['serve', 'push', 'render', 'pack', 'backup', 'restore'];
 const MANUAL = path.join(root, 'docs/isobake.1');
 
 function flagsIn(text) {
@@ -27,8 +27,10 @@ for (const command of COMMANDS) {
     const { status, stdout, stderr } = await run([command, '--help']);
     assert.deepEqual([status, stderr], [0, '']);
     const sections = fs.readFileSync(MANUAL, 'utf8').replaceAll('\\-', '-').split(/^\.SH /m);
-    const section = sections.find((text) => text.startsWith(`${command.toUpperCase()}\n`));
-    const tags = section.match(/(?<=^\.TP\n).*/gm).join(' ');
+    const section = (title) => sections.find((text) => text.startsWith(`${title}\n`));
+    const own = section(command.toUpperCase());
+    const shared = own.match(/options under .*/)?.[0].match(/(?<=\\fB)[A-Z ]+/g) ?? [];
+    const tags = [own, ...shared.map(section)].join('').match(/(?<=^\.TP\n).*/gm).join(' ');
     assert.deepEqual(flagsIn(tags), flagsIn(stdout));
   });
 }
