@@ -3,6 +3,7 @@ EMBEDDED = \
 	conf/biomes/desert.json \
 	conf/biomes/dungeon.json \
 	conf/biomes/forest.json \
+	src/web/client.d.ts \
 	src/web/client.mjs \
 	src/web/openapi.json \
 	src/web/pack/index.html \

@@ -105,11 +105,12 @@ static bool fits_a_palette(const struct raster *raster)
     return true;
 }
 
-struct bytes *image_encode(const struct image *image, struct encoding encoding)
+static struct bytes *encode(const struct image *image, struct encoding encoding, bool is_atlas)
 {
     struct scene_rect all = {0, 0, image->width, image->height};
     struct image_raster source = {{image->width, image->height, bounds_of_rect(all),
-                                   .draw = copy_rows, .shows_indexed_art = fits_a_palette},
+                                   .draw = copy_rows, .shows_indexed_art = fits_a_palette,
+                                   .is_atlas = is_atlas},
                                   image};
     struct error err;
     struct bytes *file =
@@ -117,4 +118,14 @@ struct bytes *image_encode(const struct image *image, struct encoding encoding)
     if (!file)
         g_error("%s", err.message);
     return file;
+}
+
+struct bytes *image_encode(const struct image *image, struct encoding encoding)
+{
+    return encode(image, encoding, false);
+}
+
+struct bytes *atlas_image_encode(const struct image *image, struct encoding encoding)
+{
+    return encode(image, encoding, true);
 }

@@ -7,7 +7,10 @@
 
 enum {
     BAND_ROWS = 64,
-    LOSSY_EFFORT = 2,    /* of 6 */
+    LOSSY_EFFORT = 2, /* of 6 */
+    ATLAS_EFFORT = 4,
+    EXACT_ATLAS_ALPHA_FROM = 90,
+    SIXTEEN_LEVELS = 70, /* as an alpha_quality. Clear and opaque stay so */
     LOSSLESS_EFFORT = 2, /* of 9 */
 };
 
@@ -61,7 +64,10 @@ static WebPConfig configure(const struct raster *raster, int quality)
     WebPConfig config;
     if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, (float)quality))
         g_error("libwebp is of another version than its headers");
-    config.method = LOSSY_EFFORT;
+    config.method = raster->is_atlas ? ATLAS_EFFORT : LOSSY_EFFORT;
+    /* Exact, the alpha of soft shadows takes more bytes than all the colours do. */
+    if (raster->is_atlas && quality < EXACT_ATLAS_ALPHA_FROM)
+        config.alpha_quality = SIXTEEN_LEVELS;
     if (raster->palette || raster->shows_indexed_art(raster))
         WebPConfigLosslessPreset(&config, LOSSLESS_EFFORT);
     return config;

@@ -4,7 +4,8 @@
 
 #include "formats/encoding.h"
 
-/* Lossless if it shows indexed art, where that is both smaller and exact. Alpha is always exact. */
+/* Lossless if it shows indexed art, where that is both smaller and exact. Alpha is exact, but
+ * for an atlas's. */
 bool webp_write(const struct raster *raster, int quality, byte_sink *sink, void *context,
                 struct error *err);
 

@@ -29,6 +29,7 @@ struct raster {
     void (*draw)(const struct raster *raster, struct span rows, void *out, size_t stride);
     /* Whether it shows indexed art, though perhaps scaled. Slow. */
     bool (*shows_indexed_art)(const struct raster *raster);
+    bool is_atlas; /* fetched by every player and made once, so its bytes count most */
 };
 
 #endif
