@@ -19,7 +19,8 @@ libisobake_a_SOURCES = \
 	src/base/pool.c src/base/pool.h \
 	src/base/process.c src/base/process.h \
 	src/base/refcount.h \
-	src/base/shelf.c src/base/shelf.h
+	src/base/shelf.c src/base/shelf.h \
+	src/base/vectors.h
 
 libisobake_a_SOURCES += \
 	src/world/annotations.c src/world/annotations.h \
@@ -74,6 +75,7 @@ libisobake_a_SOURCES += \
 	src/formats/png/alpha.c src/formats/png/alpha.h \
 	src/formats/png/huffman.c src/formats/png/huffman.h \
 	src/formats/png/matcher.c src/formats/png/matcher.h \
+	src/formats/png/painted.c src/formats/png/painted.h \
 	src/formats/png/png_band.c src/formats/png/png_band.h \
 	src/formats/png/png_image.c src/formats/png/png_image.h \
 	src/formats/png/png_raster.c src/formats/png/png_raster.h \

@@ -4,16 +4,11 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* GCC builds such a function twice and picks one at start, too early for a sanitizer's runtime. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
-    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-#define WITH_AVX2 __attribute__((target_clones("avx2", "default")))
-#else
-#define WITH_AVX2
-#endif
+#include "base/vectors.h"
 
 /* The compiler maps these to whatever vectors the processor has. */
-typedef uint8_t indices __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint8_t indices __attribute__((vector_size(32), aligned(1), may_alias));
+typedef uint8_t few_indices __attribute__((vector_size(8), aligned(1), may_alias));
 typedef uint16_t halves __attribute__((vector_size(4 * BLEND_STEP), aligned(4), may_alias));
 typedef uint32_t words __attribute__((vector_size(4 * BLEND_STEP)));
 
@@ -98,10 +93,22 @@ WITH_AVX2 void blend_tinted(struct pixel *target, const struct pixel *source, in
     }
 }
 
-static inline void copy_index_step(uint8_t *target, const uint8_t *source)
+static inline void cover(indices *result, const uint8_t *target, const uint8_t *source)
 {
     indices top = *(const indices *)source;
-    *(indices *)target = top | (*(indices *)target & (indices)(top == 0));
+    *result = top | (*(const indices *)target & (indices)(top == 0));
+}
+
+static inline void cover_narrow(uint8_t *target, const uint8_t *source, int width)
+{
+    int x = 0;
+    for (; x + (int)sizeof(few_indices) <= width; x += sizeof(few_indices)) {
+        few_indices top = *(const few_indices *)(source + x);
+        *(few_indices *)(target + x) =
+            top | (*(few_indices *)(target + x) & (few_indices)(top == 0));
+    }
+    for (; x < width; x++)
+        target[x] = source[x] | (target[x] & -(source[x] == 0));
 }
 
 WITH_AVX2 void blend_indices(uint8_t *target, size_t target_stride, const uint8_t *source,
@@ -110,12 +117,15 @@ WITH_AVX2 void blend_indices(uint8_t *target, size_t target_stride, const uint8_
     int last = width - (int)sizeof(indices);
     for (int y = 0; y < height; y++, target += target_stride, source += source_stride) {
         if (last < 0) {
-            for (int x = 0; x < width; x++)
-                target[x] = source[x] ? source[x] : target[x];
+            cover_narrow(target, source, width);
             continue;
         }
+        /* The last step may overlap the one before. Reading it after that is written would stall.
+         */
+        indices end;
+        cover(&end, target + last, source + last);
         for (int x = 0; x < last; x += sizeof(indices))
-            copy_index_step(target + x, source + x);
-        copy_index_step(target + last, source + last); /* may overlap, which does no harm */
+            cover((indices *)(target + x), target + x, source + x);
+        *(indices *)(target + last) = end;
     }
 }

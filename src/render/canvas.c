@@ -115,15 +115,37 @@ static void clear(const struct canvas *canvas, int y, int from, int to)
         memset(pixel_row(canvas, y) + from, 0, (to - from) * sizeof(struct pixel));
 }
 
-/* Sprites are drawn whole and trimmed afterwards, which keeps the test out of the inner loops. */
-static void clear_outside_clip(const struct canvas *canvas)
+/* The columns of a row that lie inside the clip. */
+static struct span kept_columns(const struct canvas *canvas, int y)
 {
     struct scene_rect rect = canvas->rect;
-    for (int y = 0; y < rect.height; y++) {
-        struct span kept = bounds_row(canvas->clip, rect.top + y);
-        clear(canvas, y, 0, MIN(kept.min - rect.left, rect.width));
-        clear(canvas, y, MAX(kept.max + 1 - rect.left, 0), rect.width);
+    struct span kept = bounds_row(canvas->clip, rect.top + y);
+    int first = CLAMP(kept.min - rect.left, 0, rect.width);
+    return (struct span){first, CLAMP(kept.max - rect.left, first - 1, rect.width - 1)};
+}
+
+static void clear_inside_clip(const struct canvas *canvas)
+{
+    for (int y = 0; y < canvas->rect.height; y++) {
+        struct span kept = kept_columns(canvas, y);
+        clear(canvas, y, kept.min, kept.max + 1);
     }
+}
+
+/* Sprites are drawn whole and trimmed afterwards, which keeps the test out of the inner loops. Rows
+ * follow each other, so one row's end and the next one's start are cleared as one. */
+static void clear_outside_clip(const struct canvas *canvas)
+{
+    int stride = canvas->indices ? (int)canvas->stride : canvas->rect.width;
+    int last = canvas->rect.height - 1;
+    struct span kept = kept_columns(canvas, 0);
+    clear(canvas, 0, 0, kept.min);
+    for (int y = 0; y < last; y++) {
+        struct span next = kept_columns(canvas, y + 1);
+        clear(canvas, y, kept.max + 1, stride + next.min);
+        kept = next;
+    }
+    clear(canvas, last, kept.max + 1, canvas->rect.width);
 }
 
 /* The part of the scene whose sprites can show. */
@@ -139,14 +161,10 @@ static struct bounds region_of(const struct canvas *canvas)
 
 void canvas_draw(const struct canvas *canvas, const struct zone *zone, struct layer_set layers)
 {
-    size_t area = (size_t)canvas->rect.width * canvas->rect.height;
-    if (canvas->indices)
-        memset(canvas->indices, 0, canvas->stride * (canvas->rect.height - 1) + canvas->rect.width);
-    else
-        memset(canvas->pixels, 0, area * sizeof(struct pixel));
+    clear_inside_clip(canvas);
     struct bounds region = region_of(canvas);
-    if (bounds_is_empty(region))
-        return;
-    scene_visit(zone, layers, region, canvas->indices ? draw_indices : draw_pixels, (void *)canvas);
+    if (!bounds_is_empty(region))
+        scene_visit(zone, layers, region, canvas->indices ? draw_indices : draw_pixels,
+                    (void *)canvas);
     clear_outside_clip(canvas);
 }

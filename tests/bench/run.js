@@ -3,14 +3,16 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { root } from '../e2e/support/server.js';
-import { bake, painted, render } from './drawing.js';
+import { bake, painted } from './baking.js';
+import { render } from './drawing.js';
 import { edit } from './editing.js';
 import { memory, soak } from './memory.js';
+import { smallReads } from './reading.js';
 import { cached, crowd, unmodified } from './serving.js';
 import { walk } from './walk.js';
 
 // Each gives rows of {work, ours, peer, result, target, holds}; `holds` is absent with no target.
-const groups = { bake, painted, render, cached, unmodified, crowd, edit, memory, soak, walk };
+const groups = { bake, painted, render, cached, unmodified, crowd, edit, smallReads, memory, soak, walk };
 const USAGE = `Usage: ./dev bench [--write] [NAME...]
 
   NAME     only these rows: ${Object.keys(groups).join(', ')}

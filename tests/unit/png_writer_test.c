@@ -44,7 +44,8 @@ static GByteArray *written(GRand *random, const struct png_header *header, const
                                   (size_t)count,
                                   header->palette != NULL,
                                   {g_rand_int_range(random, 0, 70), g_rand_int_range(random, 0, 20),
-                                   g_rand_int_range(random, 0, 40)}};
+                                   g_rand_int_range(random, 0, 40)},
+                                  bounds_of_rect((struct scene_rect){0, 0, header->width, count})};
         struct png_band band = png_band_deflate(deflater, &lines, y + count == header->height);
         ck_assert(png_writer_add(writer, &band));
     }
@@ -101,6 +102,58 @@ static void assert_inflates_to(uint8_t *blocks, const uint8_t *end, const uint8_
     inflateEnd(&stream);
 }
 
+/* Noise inside the clip, which repeats here and there, in its row and in those above. */
+static void paint(GRand *random, const struct pixel_rows *rows, int spread)
+{
+    int width = (int)rows->width;
+    for (int y = -1; y < (int)rows->count; y++) {
+        struct span used = bounds_row(rows->clip, y);
+        int back = 0;
+        for (int x = MAX(used.min, 0); x <= MIN(used.max, width - 1); x++) {
+            if (g_rand_int_range(random, 0, 60) == 0)
+                back = g_rand_boolean(random) * (8 * g_rand_int_range(random, 0, 9) +
+                                                 width * g_rand_int_range(random, 0, 3));
+            struct pixel *pixel = rows->pixels + (ptrdiff_t)y * width + x;
+            if (back > 0 && y * width + x >= back)
+                *pixel = pixel[-back];
+            else
+                *pixel = (struct pixel){g_rand_int(random) % spread, g_rand_int(random) % spread,
+                                        g_rand_int(random) % spread,
+                                        255 - (g_rand_int(random) % 9 == 0)};
+        }
+    }
+}
+
+START_TEST(painted_rows_inflate_to_their_up_filtered_scanlines)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    for (int round = 0; round < 40; round++) {
+        int width = round % 2 ? 8 * g_rand_int_range(random, 1, 80)
+                              : g_rand_int_range(random, 1, round ? 300 : 20000);
+        int count = g_rand_int_range(random, 1, 40);
+        struct bounds clip = round % 3 ? bounds_of_tiles((struct tile_rect){round % 5, -3, 4, 3})
+                                       : bounds_of_rect((struct scene_rect){0, 0, width, count});
+        g_autofree struct pixel *pixels = g_new0(struct pixel, (size_t)width * (count + 1));
+        struct pixel_rows rows = {pixels + width, (size_t)width, (size_t)count, clip};
+        paint(random, &rows, 1 << round % 9);
+
+        size_t row_size = 4 * (size_t)width, size = (1 + row_size) * count;
+        const uint8_t *bytes = (const uint8_t *)pixels;
+        g_autofree uint8_t *expected = g_malloc(size);
+        for (size_t i = 0, at = 0; i < size; i++) {
+            bool is_filter = i % (1 + row_size) == 0;
+            expected[i] =
+                is_filter ? PNG_FILTER_VALUE_UP : (uint8_t)(bytes[at + row_size] - bytes[at]);
+            at += !is_filter;
+        }
+        g_autofree uint8_t *blocks = g_malloc(2 * size + 1024);
+        struct bit_stream stream = {.next = blocks};
+        ck_assert_uint_eq(painted_deflate(&rows, &stream), adler32(1, expected, (uInt)size));
+        huffman_finish(&stream, true);
+        assert_inflates_to(blocks, stream.next, expected, size);
+    }
+}
+
 START_TEST(matcher_gives_back_any_bytes)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
@@ -108,7 +161,13 @@ START_TEST(matcher_gives_back_any_bytes)
         int size = g_rand_int_range(random, 1, round < 10 ? 150000 : 600);
         g_autofree uint8_t *bytes = g_malloc(size);
         fill(random, bytes, size, 1 << round % 9, 1 + _i);
-        struct matcher matcher = {bytes, (size_t)size, .stride = g_rand_int_range(random, 2, 2100)};
+        int stride = g_rand_int_range(random, 2, 2100);
+        struct matcher matcher = {bytes,
+                                  (size_t)size,
+                                  (size_t)stride,
+                                  {64, 16, 32},
+                                  .clip =
+                                      bounds_of_rect((struct scene_rect){0, 0, stride - 1, size})};
         g_autofree uint8_t *blocks = g_malloc(3 * (size_t)size + 1024);
         struct bit_stream stream = {.next = blocks};
         struct token tokens[5000];
@@ -161,6 +220,7 @@ START_TEST(dividing_by_alpha_loses_nothing)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, libpng_reads_back_any_pixels_in_any_bands, 0, 3);
+    tcase_add_loop_test(tests, painted_rows_inflate_to_their_up_filtered_scanlines, 0, 4);
     tcase_add_loop_test(tests, matcher_gives_back_any_bytes, 0, 3);
     tcase_add_test(tests, every_length_and_distance_has_a_code);
     tcase_add_test(tests, dividing_by_alpha_loses_nothing);

@@ -2,7 +2,8 @@
 
 #include <glib.h>
 #include <stdbool.h>
-#include <string.h>
+
+#include "base/vectors.h"
 
 void alpha_multiply(struct pixel *pixels, size_t count)
 {
@@ -17,19 +18,21 @@ static uint8_t quotient(unsigned channel, unsigned alpha)
     return (uint8_t)MIN((channel * UINT8_MAX + alpha / 2) / alpha, UINT8_MAX);
 }
 
-enum { GROUP = 16 }; /* a fixed count, which compilers vectorise */
+enum { GROUP = 16 };
+
+typedef uint32_t words __attribute__((vector_size(4 * GROUP / 2), aligned(4), may_alias));
+typedef uint64_t pairs __attribute__((vector_size(4 * GROUP / 2)));
 
 static bool any_translucent(const struct pixel *group)
 {
-    uint32_t words[GROUP];
-    memcpy(words, group, sizeof words);
-    uint32_t found = 0;
-    for (int i = 0; i < GROUP; i++)
-        found |= ((GUINT32_FROM_LE(words[i]) >> 24) + 1) & 0xfe;
-    return found != 0;
+    enum { ALPHA_SHIFT = G_BYTE_ORDER == G_LITTLE_ENDIAN ? 24 : 0 };
+    const words *halves = (const words *)group;
+    pairs found =
+        (pairs)((((halves[0] >> ALPHA_SHIFT) + 1) | ((halves[1] >> ALPHA_SHIFT) + 1)) & 0xfe);
+    return (found[0] | found[1] | found[2] | found[3]) != 0;
 }
 
-void alpha_divide(struct pixel *pixels, size_t count)
+WITH_AVX2 void alpha_divide(struct pixel *pixels, size_t count)
 {
     for (size_t first = 0; first < count; first += GROUP) {
         size_t end = MIN(first + GROUP, count);

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "base/vectors.h"
+
 enum {
     WORD = sizeof(uint64_t),
     SAMPLE_STEP = 1999, /* a prime, so that samples fall all over the tiles */
@@ -92,6 +94,13 @@ static inline struct token token_at(struct matcher *matcher, size_t position)
         try_distance(&search, row_of_tiles(matcher) + matcher->spacing.shift);
         try_distance(&search, row_of_tiles(matcher) - matcher->spacing.shift);
     }
+    if (search.length < search.max_length && 2 * row_of_tiles(matcher) <= MAX_MATCH_DISTANCE) {
+        /* Narrow rows bring more tiles within the window. */
+        try_distance(&search, 2 * row_of_tiles(matcher));
+        try_distance(&search,
+                     row_of_tiles(matcher) - matcher->spacing.shift - matcher->spacing.across);
+        try_distance(&search, matcher->stride);
+    }
     if (search.length < GOOD_MATCH) {
         uint64_t hash = (word_at(here) << 8 * (WORD - HASHED_BYTES)) * UINT64_C(0x9e3779b97f4a7c15);
         uint32_t *seen = &matcher->last_seen[hash >> (64 - MATCHER_HASH_BITS)];
@@ -102,12 +111,33 @@ static inline struct token token_at(struct matcher *matcher, size_t position)
                           (uint16_t)(search.distance ? search.length : *here)};
 }
 
-size_t matcher_next(struct matcher *matcher, struct token *tokens, size_t capacity)
+/* Bytes that are known to be zero: from the end of a row's pixels to the start of the next's. */
+struct blank {
+    size_t start, end;
+};
+
+static inline struct blank blank_after(const struct matcher *matcher, size_t y)
+{
+    int width = (int)matcher->stride - 1;
+    size_t start =
+        y * matcher->stride + 1 + CLAMP(bounds_row(matcher->clip, (int)y).max + 1, 0, width);
+    size_t end =
+        (y + 1) * matcher->stride + 1 + CLAMP(bounds_row(matcher->clip, (int)y + 1).min, 0, width);
+    return (struct blank){start, MIN(end, matcher->size)};
+}
+
+WITH_AVX2 size_t matcher_next(struct matcher *matcher, struct token *tokens, size_t capacity)
 {
     size_t count = 0;
     size_t position = matcher->position;
+    size_t y = position / matcher->stride;
+    struct blank blank = blank_after(matcher, y);
     for (; count < capacity && position < matcher->size; count++) {
-        struct token token = token_at(matcher, position);
+        while (position >= blank.end)
+            blank = blank_after(matcher, ++y);
+        bool is_blank = position > blank.start && position + MAX_MATCH_LENGTH <= blank.end;
+        struct token token =
+            is_blank ? (struct token){1, MAX_MATCH_LENGTH} : token_at(matcher, position);
         tokens[count] = token;
         position += token.distance ? token.value : 1;
     }

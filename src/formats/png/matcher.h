@@ -8,12 +8,13 @@
 
 enum { MATCHER_HASH_BITS = 12 };
 
-/* Set the first four fields, and zero the rest. */
+/* Set the first five fields, and zero the rest. */
 struct matcher {
     const uint8_t *scanlines;
     size_t size;
     size_t stride;
     struct tile_spacing spacing;
+    struct bounds clip; /* from the first pixel; all outside is zero */
     size_t position;
     uint32_t last_seen[1 << MATCHER_HASH_BITS]; /* positions, by a hash of the bytes there */
 };

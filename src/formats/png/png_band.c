@@ -55,18 +55,34 @@ static size_t deflate_by_isal(struct deflater *deflater, const struct scanlines 
     return stream->total_out;
 }
 
-struct png_band png_band_deflate(struct deflater *deflater, const struct scanlines *rows, bool last)
+static void make_room(struct deflater *deflater, size_t size)
 {
-    size_t size = rows->stride * rows->count;
     size_t bound = 2 * size + size / 64 + 1024;
     if (deflater->capacity < bound) {
         g_free(deflater->output);
         deflater->output = g_malloc(bound);
         deflater->capacity = bound;
     }
-    /* Deflate's window holds only eight rows of an RGBA chunk: too few for the tile grid to help.
-     */
-    deflater->matcher = (struct matcher){rows->data, size, rows->stride, .spacing = rows->spacing};
+}
+
+struct png_band png_band_of_painted(struct deflater *deflater, const struct pixel_rows *rows,
+                                    bool last)
+{
+    size_t size = (1 + rows->width * sizeof(struct pixel)) * rows->count;
+    make_room(deflater, size);
+    struct bit_stream stream = {.next = deflater->output};
+    uint32_t adler = painted_deflate(rows, &stream);
+    huffman_finish(&stream, last);
+    return (struct png_band){deflater->output, (size_t)(stream.next - deflater->output), size,
+                             adler, last};
+}
+
+struct png_band png_band_deflate(struct deflater *deflater, const struct scanlines *rows, bool last)
+{
+    size_t size = rows->stride * rows->count;
+    make_room(deflater, size);
+    deflater->matcher =
+        (struct matcher){rows->data, size, rows->stride, rows->spacing, .clip = rows->clip};
     size_t deflated = rows->indexed && matcher_pays(&deflater->matcher)
                           ? deflate_by_tiles(deflater, last)
                           : deflate_by_isal(deflater, rows, last);

@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "formats/png/painted.h"
 #include "world/raster.h"
 
 struct scanlines {
@@ -14,6 +15,7 @@ struct scanlines {
     size_t stride, count;
     bool indexed;
     struct tile_spacing spacing;
+    struct bounds clip; /* if indexed: from the first pixel; all outside is zero */
 };
 
 struct png_band {
@@ -28,8 +30,10 @@ struct png_band {
 struct deflater *deflater_new(void);
 void deflater_free(struct deflater *deflater);
 
-/* The band holds until the deflater's next use. */
+/* A band holds until the deflater's next use. */
 struct png_band png_band_deflate(struct deflater *deflater, const struct scanlines *rows,
                                  bool last);
+struct png_band png_band_of_painted(struct deflater *deflater, const struct pixel_rows *rows,
+                                    bool last);
 
 #endif

@@ -8,7 +8,7 @@
 #include "formats/png/alpha.h"
 
 enum {
-    BAND_BYTES = 1 << 19, /* of its pixels and scanlines together; an indexed chunk is one band */
+    BAND_BYTES = 1 << 19, /* an indexed chunk is one band */
     MIN_BAND_ROWS = 32,
     MAX_THREADS = 16,
 };
@@ -52,37 +52,66 @@ static size_t row_bytes(const struct raster *raster)
     return raster->width * (raster->palette ? 1 : sizeof(struct pixel));
 }
 
-/* No filter is set: on tile art, filters cost time and save nothing. */
-static void make_scanline(uint8_t *scanline, struct pixel *pixels, int width, struct span used)
+static struct bounds clip_from(const struct raster *raster, struct span rows)
 {
-    if (used.min > used.max)
-        used = (struct span){0, -1};
-    size_t count = (size_t)(used.max - used.min + 1);
-    size_t start = 1 + used.min * sizeof *pixels;
-    alpha_divide(pixels + used.min, count);
-    memset(scanline, 0, start);
-    memset(mempcpy(scanline + start, pixels + used.min, count * sizeof *pixels), 0,
-           (width - 1 - used.max) * sizeof *pixels);
+    return bounds_moved(raster->clip, (struct scene_pos){0, -rows.min});
+}
+
+static struct png_band make_indexed_band(struct png_scratch *scratch, const struct raster *raster,
+                                         struct span rows, bool last)
+{
+    size_t stride = 1 + row_bytes(raster);
+    size_t count = (size_t)(rows.max - rows.min + 1);
+    uint8_t *scanlines = reserve(&scratch->scanlines, stride * count);
+    scanlines[0] = 0;
+    raster->draw(raster, rows, scanlines + 1, stride);
+    return png_band_deflate(scratch->deflater,
+                            &(struct scanlines){scanlines, stride, count, true, raster->spacing,
+                                                clip_from(raster, rows)},
+                            last);
+}
+
+/* With the row above them. */
+static struct pixel_rows draw_straight(struct png_scratch *scratch, const struct raster *raster,
+                                       struct span rows)
+{
+    size_t width = (size_t)raster->width;
+    size_t count = (size_t)(rows.max - rows.min + 1);
+    struct pixel *pixels =
+        (struct pixel *)reserve(&scratch->pixels, row_bytes(raster) * (1 + count)) + width;
+    int first = MAX(rows.min - 1, 0);
+    if (rows.min == 0)
+        memset(pixels - width, 0, row_bytes(raster));
+    struct pixel *row = rows.min == 0 ? pixels : pixels - width;
+    raster->draw(raster, (struct span){first, rows.max}, row, row_bytes(raster));
+    for (int y = first; y <= rows.max; y++, row += width) {
+        struct span used = bounds_row(raster->clip, y);
+        if (used.min <= used.max)
+            alpha_divide(row + used.min, (size_t)(used.max - used.min + 1));
+    }
+    return (struct pixel_rows){pixels, width, count, clip_from(raster, rows)};
 }
 
 static struct png_band make_band(struct png_scratch *scratch, const struct raster *raster,
                                  struct span rows)
 {
+    bool last = rows.max == raster->height - 1;
+    if (raster->palette)
+        return make_indexed_band(scratch, raster, rows, last);
+    struct pixel_rows drawn = draw_straight(scratch, raster, rows);
+    if (rows_are_painted(&drawn))
+        return png_band_of_painted(scratch->deflater, &drawn, last);
+
+    /* With no filter: on flat colours, filters cost time and save nothing. */
     size_t size = row_bytes(raster);
-    size_t count = (size_t)(rows.max - rows.min + 1);
-    uint8_t *scanlines = reserve(&scratch->scanlines, (1 + size) * count);
-    if (raster->palette) {
-        scanlines[0] = 0;
-        raster->draw(raster, rows, scanlines + 1, 1 + size);
-    } else {
-        struct pixel *pixels = reserve(&scratch->pixels, size * count);
-        raster->draw(raster, rows, pixels, size);
-        for (size_t i = 0; i < count; i++)
-            make_scanline(scanlines + i * (1 + size), pixels + i * raster->width, raster->width,
-                          bounds_row(raster->clip, rows.min + (int)i));
+    uint8_t *scanlines = reserve(&scratch->scanlines, (1 + size) * drawn.count);
+    for (size_t y = 0; y < drawn.count; y++) {
+        scanlines[y * (1 + size)] = 0;
+        memcpy(scanlines + y * (1 + size) + 1, drawn.pixels + y * drawn.width, size);
     }
-    struct scanlines lines = {scanlines, 1 + size, count, raster->palette != NULL, raster->spacing};
-    return png_band_deflate(scratch->deflater, &lines, rows.max == raster->height - 1);
+    return png_band_deflate(scratch->deflater,
+                            &(struct scanlines){scanlines, 1 + size, drawn.count, .indexed = false},
+                            last);
 }
 
 /* Each thread makes the next band, then waits for its turn to write it. */
@@ -137,8 +166,7 @@ static void *work_with_own_scratch(void *crew)
 bool png_write(const struct raster *raster, struct png_scratch *scratch, int threads,
                png_sink *sink, void *context, struct error *err)
 {
-    size_t row_memory = row_bytes(raster) * (raster->palette ? 1 : 2);
-    int band_rows = MAX((int)(BAND_BYTES / row_memory), MIN_BAND_ROWS);
+    int band_rows = MAX((int)(BAND_BYTES / row_bytes(raster)), MIN_BAND_ROWS);
     struct png_header header = {raster->width, raster->height, raster->palette, raster->colours};
     struct crew crew = {raster,
                         band_rows,
