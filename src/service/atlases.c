@@ -90,7 +90,7 @@ static struct bytes *make_sheet(struct job *base, void *scratch, struct error *e
     struct bytes *file = NULL;
     if (atlas && check_sheet(job, atlas, err)) {
         g_autofree struct image *image = atlas_draw(atlas, job->sheet);
-        file = image_encode(image, base->encoding);
+        file = atlas_image_encode(image, base->encoding);
         atomic_fetch_add(&base->service->counters.sheets, 1);
     }
     atlas_free(atlas);
