@@ -25,13 +25,39 @@ groups:
           action: Raise cache-bytes or cache-slots, then reload.
 
       - alert: IsobakeSlowBakes
-        expr: histogram_quantile(0.99, rate(isobake_bake_duration_seconds_bucket[5m])) > 0.05
+        expr: >
+          histogram_quantile(0.99, sum without (cut, format)
+            (rate(isobake_cut_bake_duration_seconds_bucket{format="png"}[5m]))) > 0.05
         for: 10m
         labels:
           severity: warning
         annotations:
-          summary: "One bake in a hundred on {{ $labels.instance }} takes over 50 ms."
+          summary: "One PNG bake in a hundred on {{ $labels.instance }} takes over 50 ms."
           action: Look for a busy machine, or a zone with many layers of large sprites.
+
+      # A WebP bake is many PNG bakes long.
+      - alert: IsobakeSlowWebpBakes
+        expr: >
+          histogram_quantile(0.99, sum without (cut, format)
+            (rate(isobake_cut_bake_duration_seconds_bucket{format="webp"}[5m]))) > 0.5
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "One WebP bake in a hundred on {{ $labels.instance }} takes over 500 ms."
+          action: Look for a busy machine; a cache in front saves bakes.
+
+      - alert: IsobakeClientsGivingUp
+        expr: >
+          sum without (route, code) (rate(isobake_http_requests_total{code="499"}[5m]))
+            / sum without (route, code) (rate(isobake_http_requests_total[5m])) > 0.2
+          and rate(isobake_dropped_jobs_total[5m]) > 1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Clients of {{ $labels.instance }} give up on {{ $value | humanizePercentage }} of requests."
+          action: Images are drawn too slowly; raise cache-bytes or workers, or add a cache in front.
 
       - alert: IsobakeStoreDown
         expr: isobake_store_up == 0
@@ -40,7 +66,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }} cannot take writes."
-          action: Free disk space or bring the database back; the log names the cause.
+          action: Delete zones, free disk space or bring the database back; the log names the cause.
 
       # A store that comes and goes never stays down long enough for the rule above.
       - alert: IsobakeStoreErrors

@@ -33,7 +33,7 @@ test('the manual lists the metrics, and the rules and the dashboard use no other
   for (const file of [RULES, DASHBOARD]) {
     const used = found(file, /\b(isobake|process)_\w+/g);
     assert.ok(used.length > 0);
-    assert.deepEqual(used.filter((name) => !families.includes(name.replace(/_bucket$/, ''))), []);
+    assert.deepEqual(used.filter((name) => !families.includes(name.replace(/_(bucket|count)$/, ''))), []);
   }
 });
 

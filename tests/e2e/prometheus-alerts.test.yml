@@ -40,23 +40,66 @@ tests:
               summary: bad misses its cache on 50% of lookups.
               action: Raise cache-bytes or cache-slots, then reload.
 
-  - name: bakes are slow when one in ten is, not one in a thousand
+  - name: bakes are slow when one in ten is, not one in a thousand, and WebP may take longer
     interval: 1m
     input_series:
-      - {series: 'isobake_bake_duration_seconds_bucket{instance="bad",le="0.01"}', values: 0+900x20}
-      - {series: 'isobake_bake_duration_seconds_bucket{instance="bad",le="0.25"}', values: 0+1000x20}
-      - {series: 'isobake_bake_duration_seconds_bucket{instance="bad",le="+Inf"}', values: 0+1000x20}
-      - {series: 'isobake_bake_duration_seconds_bucket{instance="good",le="0.01"}', values: 0+999x20}
-      - {series: 'isobake_bake_duration_seconds_bucket{instance="good",le="0.25"}', values: 0+1000x20}
-      - {series: 'isobake_bake_duration_seconds_bucket{instance="good",le="+Inf"}', values: 0+1000x20}
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="bad",cut="squares",format="png",le="0.01"}'
+        values: 0+900x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="bad",cut="squares",format="png",le="0.25"}'
+        values: 0+1000x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="bad",cut="squares",format="png",le="+Inf"}'
+        values: 0+1000x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="bad",cut="squares",format="webp",le="0.25"}'
+        values: 0+900x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="bad",cut="squares",format="webp",le="2.5"}'
+        values: 0+1000x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="bad",cut="squares",format="webp",le="+Inf"}'
+        values: 0+1000x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="good",cut="squares",format="png",le="0.01"}'
+        values: 0+999x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="good",cut="squares",format="png",le="0.25"}'
+        values: 0+1000x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="good",cut="squares",format="png",le="+Inf"}'
+        values: 0+1000x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="good",cut="squares",format="webp",le="0.01"}'
+        values: 0+0x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="good",cut="squares",format="webp",le="0.25"}'
+        values: 0+1000x20
+      - series: 'isobake_cut_bake_duration_seconds_bucket{instance="good",cut="squares",format="webp",le="+Inf"}'
+        values: 0+1000x20
     alert_rule_test:
       - eval_time: 20m
         alertname: IsobakeSlowBakes
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad}
             exp_annotations:
-              summary: One bake in a hundred on bad takes over 50 ms.
+              summary: One PNG bake in a hundred on bad takes over 50 ms.
               action: Look for a busy machine, or a zone with many layers of large sprites.
+      - eval_time: 20m
+        alertname: IsobakeSlowWebpBakes
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: bad}
+            exp_annotations:
+              summary: One WebP bake in a hundred on bad takes over 500 ms.
+              action: Look for a busy machine; a cache in front saves bakes.
+
+  - name: clients that give up alert, but not the few of a busy daemon
+    interval: 1m
+    input_series:
+      - {series: 'isobake_http_requests_total{instance="bad",route="a",code="499"}', values: 0+600x20}
+      - {series: 'isobake_http_requests_total{instance="bad",route="a",code="200"}', values: 0+600x20}
+      - {series: 'isobake_dropped_jobs_total{instance="bad"}', values: 0+600x20}
+      - {series: 'isobake_http_requests_total{instance="busy",route="a",code="499"}', values: 0+600x20}
+      - {series: 'isobake_http_requests_total{instance="busy",route="a",code="200"}', values: 0+60000x20}
+      - {series: 'isobake_dropped_jobs_total{instance="busy"}', values: 0+600x20}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: IsobakeClientsGivingUp
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: bad}
+            exp_annotations:
+              summary: Clients of bad give up on 50% of requests.
+              action: Images are drawn too slowly; raise cache-bytes or workers, or add a cache in front.
 
   - name: a store that is down alerts until it is back
     interval: 1m
@@ -70,7 +113,7 @@ tests:
           - exp_labels: {severity: critical, instance: bad}
             exp_annotations:
               summary: bad cannot take writes.
-              action: Free disk space or bring the database back; the log names the cause.
+              action: Delete zones, free disk space or bring the database back; the log names the cause.
       - {eval_time: 4m, alertname: IsobakeStoreDown, exp_alerts: []}
 
   - name: repeated store errors alert, but a single one does not
