@@ -5,7 +5,7 @@ config_folder = $(DESTDIR)$(sysconfdir)/isobake
 localize = sed -e 's|/usr/local/bin|$(bindir)|g' -e 's|/usr/local/etc|$(sysconfdir)|g' \
 	-e 's|/usr/local/share/isobake|$(pkgdatadir)|g'
 
-EXTRA_DIST += systemd/isobake.service systemd/isobake.socket
+EXTRA_DIST += systemd/isobake.service systemd/isobake.socket conf/debian
 dist_pkgdata_DATA = conf/isobake.conf conf/grafana-dashboard.json conf/prometheus-alerts.yml \
 	conf/isobake.vcl conf/nginx.conf
 
