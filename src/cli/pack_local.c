@@ -25,7 +25,7 @@ static bool link_atlas(const struct pack *pack, json_t *manifest, const char *ke
     bool going = true;
     for (int sheet = 0; going && sheet < (int)atlas->sheets->len; sheet++) {
         g_autofree struct image *image = atlas_draw(atlas, sheet);
-        urls[sheet] = store_image(pack, image_encode(image, pack->encoding), err);
+        urls[sheet] = store_image(pack, atlas_image_encode(image, pack->encoding), err);
         going = urls[sheet] != NULL;
     }
     going = going && pack_folder_link(pack->folder, manifest, key, atlas_json(atlas, urls), err);
@@ -92,8 +92,8 @@ static json_t *manifest_of(const struct pack *pack, const struct zone *zone, str
 {
     struct edition *edition = edition_new(zone, ANY_CHUNK_SIZE);
     const struct chunks *chunks = edition_chunks(edition, CUT_SQUARES);
-    struct bytes *text =
-        manifest_json(edition, (struct listing){CUT_SQUARES, pack->encoding}, NULL, NULL);
+    struct bytes *text = manifest_json(
+        edition, (struct listing){.cut = CUT_SQUARES, .encoding = pack->encoding}, NULL, NULL);
     json_auto_t *manifest = json_parse(text->data, text->size, err);
     bytes_release(text);
     if (!pack->with_squares)
