@@ -46,6 +46,7 @@ libisobake_a_SOURCES += \
 	src/world/props.c src/world/props.h \
 	src/world/raster.h \
 	src/world/resample.c src/world/resample.h \
+	src/world/rise.c src/world/rise.h \
 	src/world/scene.c src/world/scene.h \
 	src/world/sprite.c src/world/sprite.h \
 	src/world/sprite_batch.c src/world/sprite_batch.h \
@@ -62,6 +63,7 @@ libisobake_a_SOURCES += \
 	src/formats/biome/patterns.c src/formats/biome/patterns.h \
 	src/formats/biome/shapes.c src/formats/biome/shapes.h \
 	src/formats/biome/tile_sprite.c src/formats/biome/tile_sprite.h \
+	src/formats/bleed.c src/formats/bleed.h \
 	src/formats/edits.c src/formats/edits.h \
 	src/formats/encoding.c src/formats/encoding.h \
 	src/formats/grids.h \

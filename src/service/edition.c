@@ -109,7 +109,9 @@ static void follow_cut(struct edition *after, struct edition *before, bool is_ed
 {
     if (!cut_suits(cut, &before->zone->projection))
         chunks_list(edition_chunks(after, cut), dirty);
-    else if (is_edit && after->zone->art == before->zone->art && !edition_peek(after, cut))
+    else if (is_edit &&
+             hash_equal(art_identity(after->zone->art), art_identity(before->zone->art)) &&
+             !edition_peek(after, cut))
         after->cuts[cut].chunks =
             chunks_after_edit(edition_chunks(before, cut), after->zone, dirty);
     else

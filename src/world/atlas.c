@@ -1,8 +1,8 @@
 #include "world/atlas.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <string.h>
+
+#include "world/rise.h"
 
 /* Raise it when the same sprites come to give other pixels. */
 enum { SHEET_RULES = 1 };
@@ -58,46 +58,6 @@ static void add_frame(struct builder *builder, const struct art_frame *frame, st
     g_array_append_val(builder->atlas->frames, added);
 }
 
-/* Where the upper edge of a tile's outline crosses `x`, or ends nearest to it. */
-static double upper_edge(const struct point *corners, int count, double x)
-{
-    double left = INFINITY, right = -INFINITY, top = INFINITY;
-    for (int i = 0; i < count; i++) {
-        left = MIN(left, corners[i].x);
-        right = MAX(right, corners[i].x);
-    }
-    x = CLAMP(x, left, right);
-    for (int i = 0; i < count; i++) {
-        struct point a = corners[i], b = corners[(i + 1) % count];
-        if (a.x != b.x && MIN(a.x, b.x) <= x && x <= MAX(a.x, b.x))
-            top = MIN(top, a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x));
-    }
-    return top;
-}
-
-/* Painted ground overlaps its neighbours a little, so that no seam shows: that is not rising. */
-static int rise_above_tile(const struct projection *projection, const struct sprite *sprite)
-{
-    enum { SOLID = 128, OVERLAP = 2 };
-    struct point corners[MAX_TILE_CORNERS];
-    struct tile_pos tile = {0, 0};
-    int count = projection_outline(projection, tile, corners);
-    struct scene_pos centre = projection_centre(projection, tile);
-    struct scene_rect rect = sprite->rect;
-
-    double rise = 0;
-    for (int x = 0; x < rect.width; x++) {
-        int y = 0;
-        while (y < rect.height && sprite->pixels[(size_t)y * rect.width + x].a < SOLID)
-            y++;
-        if (y == rect.height)
-            continue;
-        double edge = upper_edge(corners, count, centre.x + rect.left + x + 0.5);
-        rise = MAX(rise, edge - (centre.y + rect.top + y));
-    }
-    return rise > OVERLAP ? (int)ceil(rise) : 0;
-}
-
 /* A map may hold ids that its tilesets have lost. They draw nothing. */
 static bool add_tile(struct builder *builder, struct atlas_look *look, uint32_t cell,
                      struct error *err)
@@ -110,7 +70,7 @@ static bool add_tile(struct builder *builder, struct atlas_look *look, uint32_t 
         if (!frame)
             return false;
         for (; frame->sprite; frame++, tile.reel.count++) {
-            int rise = rise_above_tile(&zone->projection, frame->sprite);
+            int rise = rise_above_tile(zone, frame->sprite);
             add_frame(builder, frame, look->tint, rise);
         }
     }

@@ -12,7 +12,7 @@ enum {
     PACKER_MARGIN = 1,
     /* A rectangle and its margin share no square of this side with another, as a lossy codec mixes
      * the pixels of such a block. */
-    PACKER_BLOCK = 4,
+    PACKER_BLOCK = 8,
 };
 
 struct sheet {

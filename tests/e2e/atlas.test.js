@@ -78,6 +78,21 @@ test('flips, offsets, tints and tile objects add up to the preview', async () =>
   tiled.assertAlike(...(await bothPictures((await upload(server, painted)).path)), 3);
 });
 
+test('lossy WebP brings no colour over from a neighbour or from clear pixels', async () => {
+  // Diamonds of one hue each, with enough grain that lossless would cost far more.
+  const hues = [[200, 40, 40], [40, 60, 200], [40, 180, 60], [220, 200, 40]];
+  const grain = seeded(3);
+  const sheet = tiled.png(256, 32, (x, y) => {
+    const light = grain(12) + (x >> 2) % 16;
+    const colour = hues[x >> 6].map((value) => value + light + grain(3));
+    return tiled.inDiamond(x % 64, y, 64, 32) ? [...colour, 255] : tiled.CLEAR;
+  });
+  const { path } = await upload(server, { ...project(), 'ground.png': sheet });
+  const [lossy, exact] = await bothPictures(path, '?format=webp');
+  assert.ok(!lossy.data.equals(exact.data));
+  tiled.assertAlike(lossy, exact, 28);
+});
+
 test('it has the cells of hidden layers, and sprites only for what is drawn', async () => {
   const { path } = await upload(server, painted);
   const { layers, looks, sprites } = await server.json(`${path}/atlas.json`);

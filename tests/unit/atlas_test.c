@@ -56,7 +56,7 @@ START_TEST(packed_rectangles_are_tight_and_share_no_block)
         ck_assert_int_le(MAX(sheet.width, sheet.height), MAX_SHEET_SIDE);
         whole += sheet.width * sheet.height;
     }
-    ck_assert_double_gt(used / whole, 0.72);
+    ck_assert_double_gt(used / whole, 0.65);
 }
 END_TEST
 
@@ -65,8 +65,8 @@ START_TEST(oversized_rectangle_has_a_sheet_to_itself)
     struct slot slots[] = {{.rect = {0, 0, 10, 10}}, {.rect = {0, 0, MAX_SHEET_SIDE, 6}}};
     g_autoptr(GArray) sheets = pack(slots, 2);
     ck_assert_int_eq(sheets->len, 2);
-    ck_assert_int_eq(g_array_index(sheets, struct sheet, slots[0].sheet).width, 12);
-    ck_assert_int_eq(g_array_index(sheets, struct sheet, slots[1].sheet).width, MAX_SHEET_SIDE + 4);
+    ck_assert_int_eq(g_array_index(sheets, struct sheet, slots[0].sheet).width, 16);
+    ck_assert_int_eq(g_array_index(sheets, struct sheet, slots[1].sheet).width, MAX_SHEET_SIDE + 8);
 }
 END_TEST
 
