@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { binary, scratch, startServer } from '../e2e/support/server.js';
 import { execute, factor, inTurns, rounded, size } from './figures.js';
-import { paintedMap, push } from './maps.js';
+import { flareMap, paintedMap, push } from './maps.js';
 
 const ROUNDS = 9;
 
@@ -45,34 +45,34 @@ async function bakeRow(server, zone, cut, art, target) {
   );
   const [faster, larger] = [libpng.ms / ours.ms, ours.bytes / libpng.bytes];
   return {
-    work: `a ${cut === 'squares' ? 'square' : 'chunk'} of ${art} art`,
+    work: `a ${cut === 'squares' ? 'square' : 'chunk'} of ${art}`,
     ours: `${rounded(ours.ms)} ms (${rounded(ours.outside)} from outside), ${size(ours.bytes)}`,
     peer: `libpng: ${rounded(libpng.ms)} ms, ${size(libpng.bytes)}`,
     result: `${factor(faster)} as fast (${factor(libpng.ms / ours.outside)}), ${factor(larger)} the bytes`,
-    ...(target && {
-      target: `${target.speed}x, ${target.bytes}x`,
-      holds: faster >= target.speed && larger <= target.bytes,
-    }),
+    target: `${target.speed}x, ${target.bytes}x`,
+    holds: faster >= target.speed && larger <= target.bytes,
   };
 }
 
-async function bakeRows(server, zone, art, targets) {
+/** `maps` has a Tiled file for each name of art; the demo zone needs none. */
+async function bakeRows(maps, target) {
+  const server = await startServer(['--demo']);
   const rows = [];
-  for (const cut of ['diamonds', 'squares']) {
-    rows.push(await bakeRow(server, zone, cut, art, targets[cut]));
+  for (const [art, map] of Object.entries(maps)) {
+    if (map) await push(server, map, 'map');
+    for (const cut of ['diamonds', 'squares']) {
+      rows.push(await bakeRow(server, map ? 'map' : 'demo', cut, art, target));
+    }
   }
   await server.stop();
   return rows;
 }
 
-export async function bake() {
-  const target = { speed: 75, bytes: 0.3 };
-  return bakeRows(await startServer(['--demo']), 'demo', 'built-in', { diamonds: target, squares: target });
+export function bake() {
+  return bakeRows({ 'built-in art': null }, { speed: 75, bytes: 0.3 });
 }
 
-export async function painted() {
-  const server = await startServer();
-  await push(server, paintedMap(64, 48), 'grass');
-  const target = { speed: 25, bytes: 1.15 };
-  return bakeRows(server, 'grass', 'painted', { diamonds: target, squares: target });
+export function painted() {
+  const maps = { "Flare's art": flareMap(), "Tiled's grass": paintedMap(64, 48) };
+  return bakeRows(maps, { speed: 25, bytes: 1.15 });
 }

@@ -10,9 +10,10 @@ import { memory, soak } from './memory.js';
 import { smallReads } from './reading.js';
 import { cached, crowd, unmodified } from './serving.js';
 import { walk } from './walk.js';
+import { webp } from './webp.js';
 
 // Each gives rows of {work, ours, peer, result, target, holds}; `holds` is absent with no target.
-const groups = { bake, painted, render, cached, unmodified, crowd, edit, smallReads, memory, soak, walk };
+const groups = { bake, painted, webp, render, cached, unmodified, crowd, edit, smallReads, memory, soak, walk };
 const USAGE = `Usage: ./dev bench [--write] [NAME...]
 
   NAME     only these rows: ${Object.keys(groups).join(', ')}

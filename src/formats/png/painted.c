@@ -24,11 +24,12 @@ static inline uint32_t word_of(const void *pixel)
 bool rows_are_painted(const struct pixel_rows *rows)
 {
     int balance = 0;
-    for (size_t i = 1; i < rows->width * rows->count; i += SAMPLED_PIXELS) {
+    for (size_t i = 1; i + GROUP / PIXEL <= rows->width * rows->count; i += SAMPLED_PIXELS) {
         const struct pixel *here = rows->pixels + i;
         bool flat =
             word_of(here) == word_of(here - 1) || word_of(here) == word_of(here - rows->width);
-        balance += here->a == 0 ? 0 : flat ? -2 : 1;
+        if (memcmp(here, here - rows->width, GROUP) != 0) /* else either way is as good */
+            balance += flat ? -2 : 1;
     }
     return balance > 0;
 }
