@@ -124,9 +124,27 @@ static void paint(GRand *random, const struct pixel_rows *rows, int spread)
     }
 }
 
-START_TEST(painted_rows_inflate_to_their_up_filtered_scanlines)
+/* Scanlines of that size in all, by PNG's Sub filter or else by Up. */
+static uint8_t *filtered(const uint8_t *bytes, size_t row_size, size_t size, bool is_sub)
+{
+    uint8_t *scanlines = g_malloc(size);
+    for (size_t i = 0; i < size; i++) {
+        size_t column = i % (1 + row_size);
+        if (column == 0) {
+            scanlines[i] = is_sub ? PNG_FILTER_VALUE_SUB : PNG_FILTER_VALUE_UP;
+            continue;
+        }
+        uint8_t left = column > 4 ? bytes[-4] : 0;
+        scanlines[i] = *bytes - (is_sub ? left : *(bytes - row_size));
+        bytes++;
+    }
+    return scanlines;
+}
+
+START_TEST(painted_rows_inflate_to_their_filtered_scanlines)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    int subs = 0;
     for (int round = 0; round < 40; round++) {
         int width = round % 2 ? 8 * g_rand_int_range(random, 1, 80)
                               : g_rand_int_range(random, 1, round ? 300 : 20000);
@@ -138,20 +156,22 @@ START_TEST(painted_rows_inflate_to_their_up_filtered_scanlines)
         paint(random, &rows, 1 << round % 9);
 
         size_t row_size = 4 * (size_t)width, size = (1 + row_size) * count;
-        const uint8_t *bytes = (const uint8_t *)pixels;
-        g_autofree uint8_t *expected = g_malloc(size);
-        for (size_t i = 0, at = 0; i < size; i++) {
-            bool is_filter = i % (1 + row_size) == 0;
-            expected[i] =
-                is_filter ? PNG_FILTER_VALUE_UP : (uint8_t)(bytes[at + row_size] - bytes[at]);
-            at += !is_filter;
-        }
+        g_autofree uint8_t *before = g_memdup2(pixels, row_size * (count + 1));
         g_autofree uint8_t *blocks = g_malloc(2 * size + 1024);
         struct bit_stream stream = {.next = blocks};
-        ck_assert_uint_eq(painted_deflate(&rows, &stream), adler32(1, expected, (uInt)size));
+        uint32_t adler = painted_deflate(&rows, &stream);
         huffman_finish(&stream, true);
+
+        g_autofree uint8_t *expected = filtered(before + row_size, row_size, size, false);
+        if (adler != adler32(1, expected, (uInt)size)) {
+            g_free(expected);
+            expected = filtered(before + row_size, row_size, size, true);
+            subs++;
+        }
+        ck_assert_uint_eq(adler, adler32(1, expected, (uInt)size));
         assert_inflates_to(blocks, stream.next, expected, size);
     }
+    ck_assert(subs > 0 && subs < 40);
 }
 
 START_TEST(matcher_gives_back_any_bytes)
@@ -220,7 +240,7 @@ START_TEST(dividing_by_alpha_loses_nothing)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, libpng_reads_back_any_pixels_in_any_bands, 0, 3);
-    tcase_add_loop_test(tests, painted_rows_inflate_to_their_up_filtered_scanlines, 0, 4);
+    tcase_add_loop_test(tests, painted_rows_inflate_to_their_filtered_scanlines, 0, 4);
     tcase_add_loop_test(tests, matcher_gives_back_any_bytes, 0, 3);
     tcase_add_test(tests, every_length_and_distance_has_a_code);
     tcase_add_test(tests, dividing_by_alpha_loses_nothing);

@@ -1,10 +1,13 @@
 #include "formats/png/painted.h"
 
+#include <stdlib.h>
+
 #include "base/vectors.h"
 
 enum {
     PIXEL = sizeof(struct pixel),
     GROUP = 8 * PIXEL, /* tiles' widths are multiples of it, so their repeats line up */
+    FILTER_SUB = 1,
     FILTER_UP = 2,
     ADLER_MODULUS = 65521,
     HASH_BITS = 12,
@@ -43,6 +46,7 @@ struct piece {
 struct coder {
     const struct pixel_rows *rows;
     size_t row_size;
+    uint8_t filter;
     struct piece *pieces;               /* of one row */
     uint32_t last_seen[1 << HASH_BITS]; /* offsets into the pixels, by a hash of the group there */
 
@@ -68,22 +72,34 @@ static inline struct stretch used_part(const struct coder *coder, size_t y)
     struct span above = bounds_row(coder->rows->clip, (int)y - 1);
     int last = (int)coder->rows->width - 1;
     size_t start = (size_t)CLAMP(MIN(row.min, above.min), 0, last) * PIXEL / GROUP * GROUP;
-    size_t end = ((size_t)CLAMP(MAX(row.max, above.max), 0, last) * PIXEL / GROUP + 1) * GROUP;
+    size_t end = ((size_t)CLAMP(MAX(row.max + 1, above.max), 0, last) * PIXEL / GROUP + 1) * GROUP;
     return (struct stretch){start, CLAMP(end, start, coder->row_size)};
 }
 
-/* In place, so from the bottom up. */
+/* The one that leaves the smaller differences in a sample. */
+static inline uint8_t choose_filter(const struct pixel_rows *rows)
+{
+    int64_t balance = 0;
+    for (size_t i = 1; i < rows->width * rows->count; i += SAMPLED_PIXELS) {
+        const struct pixel *here = rows->pixels + i;
+        balance += abs(here->g - here[-1].g) - abs(here->g - (here - rows->width)->g);
+    }
+    return balance < 0 ? FILTER_SUB : FILTER_UP;
+}
+
+/* In place, so from the end. */
 static inline void filter_rows(const struct coder *coder)
 {
+    bool is_sub = coder->filter == FILTER_SUB;
     for (size_t y = coder->rows->count; y-- > 0;) {
         uint8_t *row = row_at(coder, y);
-        const uint8_t *above = row - coder->row_size;
+        const uint8_t *before = row - (is_sub ? PIXEL : coder->row_size);
         struct stretch used = used_part(coder, y);
-        size_t at = used.start;
-        for (; at + GROUP <= used.end; at += GROUP)
-            *(group *)(row + at) -= *(const group *)(above + at);
-        for (; at < used.end; at++)
-            row[at] -= above[at];
+        size_t start = MAX(used.start, is_sub ? PIXEL : 0), at = used.end;
+        for (; at >= start + GROUP; at -= GROUP)
+            *(group *)(row + at - GROUP) -= *(const group *)(before + at - GROUP);
+        for (; at > start; at--)
+            row[at - 1] -= before[at - 1];
     }
 }
 
@@ -224,7 +240,7 @@ static inline void put_row(struct bit_stream *stream, struct coder *coder, size_
     const struct piece *end = find_pieces(coder, y);
     const uint8_t *bytes = row_at(coder, y);
     struct bit_stream out = *stream;
-    put_literal(&out, &coder->codes, FILTER_UP);
+    put_literal(&out, &coder->codes, coder->filter);
     for (const struct piece *piece = coder->pieces; piece < end; bytes += piece++->length) {
         if (!piece->distance)
             put_pixels(&out, coder, bytes, piece->length);
@@ -247,8 +263,8 @@ static inline uint32_t adler_after(uint32_t adler, uint8_t byte, size_t zeroes)
 static inline uint32_t adler_after_row(uint32_t adler, const struct coder *coder, size_t y)
 {
     struct stretch used = used_part(coder, y);
-    adler = isal_adler32(adler_after(adler, FILTER_UP, used.start), row_at(coder, y) + used.start,
-                         used.end - used.start);
+    adler = isal_adler32(adler_after(adler, coder->filter, used.start),
+                         row_at(coder, y) + used.start, used.end - used.start);
     return used.end < coder->row_size ? adler_after(adler, 0, coder->row_size - used.end - 1)
                                       : adler;
 }
@@ -257,7 +273,7 @@ WITH_AVX2 uint32_t painted_deflate(const struct pixel_rows *rows, struct bit_str
 {
     size_t size = rows->width * PIXEL;
     g_autofree struct piece *pieces = g_new(struct piece, 2 * (size / GROUP) + 5);
-    struct coder coder = {rows, size, .pieces = pieces};
+    struct coder coder = {rows, size, choose_filter(rows), .pieces = pieces};
     filter_rows(&coder);
     begin_block(&coder, stream);
     uint32_t adler = 1;

@@ -1,6 +1,7 @@
 /* Deflates rows of painted art, in which hardly a pixel equals its neighbour. Searching them byte
- * by byte finds nothing but the same tile again. So each row goes through PNG's Up filter, is
- * searched for just those repeats, eight pixels at a time, and is otherwise only Huffman-coded. */
+ * by byte finds nothing but the same tile again. So each row goes through PNG's Sub or Up filter,
+ * is searched for just those repeats, eight pixels at a time, and is otherwise only Huffman-coded.
+ */
 #ifndef ISOBAKE_FORMATS_PNG_PAINTED_H
 #define ISOBAKE_FORMATS_PNG_PAINTED_H
 
