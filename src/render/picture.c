@@ -77,7 +77,7 @@ bool picture_of_preview(const struct zone *zone, const struct preview_options *o
 {
     /* Leaving a layer out does not move the rest, so such pictures can be laid over each other. */
     struct layer_set framed = layer_set_union(options->layers, zone_visible_layers(zone));
-    struct scene_rect scene = scene_outline(zone, framed);
+    struct scene_rect scene = options->crop.width ? options->crop : scene_outline(zone, framed);
     if (options->region.width != 0 || options->region.height != 0) {
         if (!check_region(zone, options->region, err))
             return false;

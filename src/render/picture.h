@@ -18,6 +18,7 @@ struct preview_options {
     double scale;            /* 0 if not given */
     int width;               /* 0 if not given; with neither, full size */
     struct tile_rect region; /* 0x0 for the whole zone */
+    struct scene_rect crop;  /* in place of the region and its overhang; 0x0 for none */
     struct layer_set layers;
     int64_t max_pixels;
     int max_side; /* 0 for no limit */
