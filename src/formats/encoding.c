@@ -105,11 +105,18 @@ static bool fits_a_palette(const struct raster *raster)
     return true;
 }
 
-static struct bytes *encode(const struct image *image, struct encoding encoding, bool is_atlas)
+static bool always(const struct raster *raster)
+{
+    (void)raster;
+    return true;
+}
+
+static struct bytes *encode(const struct image *image, struct encoding encoding,
+                            bool (*is_lossless)(const struct raster *), bool is_atlas)
 {
     struct scene_rect all = {0, 0, image->width, image->height};
     struct image_raster source = {{image->width, image->height, bounds_of_rect(all),
-                                   .draw = copy_rows, .shows_indexed_art = fits_a_palette,
+                                   .draw = copy_rows, .shows_indexed_art = is_lossless,
                                    .is_atlas = is_atlas},
                                   image};
     struct error err;
@@ -122,10 +129,17 @@ static struct bytes *encode(const struct image *image, struct encoding encoding,
 
 struct bytes *image_encode(const struct image *image, struct encoding encoding)
 {
-    return encode(image, encoding, false);
+    return encode(image, encoding, fits_a_palette, false);
 }
 
 struct bytes *atlas_image_encode(const struct image *image, struct encoding encoding)
 {
-    return encode(image, encoding, true);
+    struct bytes *file = encode(image, encoding, fits_a_palette, true);
+    if (encoding.kind != ENCODING_WEBP)
+        return file;
+    /* Pixel art suffers most from a lossy codec, and gains least. */
+    struct bytes *exact = encode(image, encoding, always, true);
+    bool is_worth_it = exact->size <= file->size + file->size / 4;
+    bytes_release(is_worth_it ? file : exact);
+    return is_worth_it ? exact : file;
 }

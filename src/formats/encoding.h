@@ -53,7 +53,8 @@ struct bytes *raster_encode(const struct raster *raster, struct encoding_job job
                             struct error *err);
 /* An image of at least 1x1 and at most 4096x4096, which no encoding refuses. */
 struct bytes *image_encode(const struct image *image, struct encoding encoding);
-/* The same for an atlas's image, which as lossy WebP takes longer and has coarser alpha. */
+/* The same for an atlas's image, which as WebP takes longer. It is lossless if that costs little,
+ * and else has coarser alpha. */
 struct bytes *atlas_image_encode(const struct image *image, struct encoding encoding);
 
 #endif
