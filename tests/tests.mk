@@ -45,7 +45,8 @@ tests_fuzz_readers_fuzz_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 
 EXTRA_DIST += tests/.npmrc tests/bench tests/culling.json tests/projections.json \
 	tests/e2e tests/fuzz/seeds tests/lint \
-	tests/package.json tests/package-lock.json tests/postgres.sh tests/run.sh
+	tests/package.json tests/package-lock.json tests/postgres.sh tests/run.sh \
+	tests/endurance tests/package.sh
 
 # These two serve ./dev.
 .PHONY: list-tests tidy
