@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
 import { openPage, status } from './support/browser.js';
+import { allocatedBy } from './support/chromium.js';
 import { Game, assertCanvasShows, mixedTiles, serveSite } from './support/game.js';
 import { root, startServer, until } from './support/server.js';
 
@@ -107,9 +108,8 @@ test('the pool grows and shrinks with the viewport', async (t) => {
   await game.assertShowsView();
 });
 
-test('steady frames allocate nothing', async (t) => {
+test('steady frames allocate nothing, from any source', async (t) => {
   const game = await play(t);
-  await game.lookAt(48.3, 40.6);
   await game.run((game) => {
     // The canvas is left out, since its own bookkeeping is not the client's.
     const transform = new DOMMatrix();
@@ -118,37 +118,27 @@ test('steady frames allocate nothing', async (t) => {
       for (let i = 0; i < count; i++) game.renderer.render(ctx, game.camera, game.viewport);
     };
   });
-  const total = ({ selfSize, children }) => children.reduce((sum, c) => sum + total(c), selfSize);
-  const devtools = await game.page.context().newCDPSession(game.page);
 
-  // Until the engine has compiled the frame, it boxes the camera's fractions. The test's own calls
-  // allocate a little, but the smallest object in each frame would come to 12 bytes a frame.
-  const frames = 50_000;
-  let bytes;
-  await until(async () => {
-    await devtools.send('HeapProfiler.startSampling', {
-      samplingInterval: 1024,
-      includeObjectsCollectedByMinorGC: true,
-      includeObjectsCollectedByMajorGC: true,
-    });
-    await game.run((game, count) => game.drawFrames(count), frames);
-    bytes = total((await devtools.send('HeapProfiler.stopSampling')).profile.head);
-    return bytes < frames;
-  }, () => `${frames} frames without allocation; the last took ${bytes} bytes`);
+  for (const source of ['chunks', 'squares', 'atlas']) {
+    await game.init({ zone: 'level', source });
+    await game.lookAt(48.3, 40.6);
+    // Until the engine has compiled the frame, it boxes the camera's fractions. The test's own
+    // calls allocate a little, but the smallest object in each frame would be 12 bytes a frame.
+    const frames = 50_000;
+    const draw = () => game.run((game, count) => game.drawFrames(count), frames);
+    let bytes;
+    await until(
+      async () => (bytes = await allocatedBy(game.page, draw)) < frames,
+      () => `${frames} frames of ${source} without allocation; the last took ${bytes} bytes`,
+    );
+  }
 });
 
 /** Four chunks meet in the middle of each of these views. */
 async function assertNoSeams(game) {
   for (const [x, y] of [[47.53, 47.41], [63.1, 31.77]]) {
     await game.lookAt(x, y);
-    const gaps = await game.run(({ ctx, canvas: { width, height } }) => {
-      // The last row and column may be only partly inside the viewport.
-      const { data } = ctx.getImageData(0, 0, width - 1, height - 1);
-      let gaps = 0;
-      for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] !== 255) gaps++;
-      return gaps;
-    });
-    assert.equal(gaps, 0);
+    assert.equal(await game.gaps(), 0);
   }
 }
 

@@ -28,19 +28,6 @@ async function tilesOf(zone, on = server) {
 
 const writes = (requests) => requests.filter((line) => !line.startsWith('GET'));
 
-/** Holds the page's requests for `pattern` until release(). */
-async function hold(page, pattern) {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  const held = [];
-  await page.route(pattern, async (route) => {
-    held.push(route.request().url());
-    await released;
-    await route.continue();
-  });
-  return { held, release };
-}
-
 test('init creates the zone, and replaces one only when configured to', async (t) => {
   const game = await open(t);
   assert.equal(await game.init({ zone: 'made' }, { ...MIXED, biome: 'forest' }), true);
@@ -105,6 +92,57 @@ test("a level's last tiles reach it, and not the level that follows", async (t) 
   assert.deepEqual(await tilesOf('second'), [WATER, WATER]);
 });
 
+test('a tile marked before it has attached arrives, or onError says that it did not', async (t) => {
+  const game = await open(t);
+  const visit = (zone, width) =>
+    game.run(async (game, [server, zone, width]) => {
+      const grid = Array(width).fill(5);
+      game.renderer.configure({ server, zone, onError: (error) => game.errors.push(error.message) });
+      game.renderer.init(grid, width, 1);
+      game.renderer.markChunkDirty(1, 0);
+      await game.renderer.dispose();
+      return game.errors.splice(0);
+    }, [server.url, zone, width]);
+  await server.putZone('brief', floor(2, 1));
+  assert.deepEqual(await visit('brief', 3), [
+    'a marked tile was not sent: zone "brief" is 2x1 but the grid is 3x1',
+  ]);
+  assert.match((await visit('absent', 2)).join(), /^a marked tile was not sent: .*absent/);
+  assert.deepEqual(await visit('brief', 2), []);
+  assert.deepEqual(await tilesOf('brief'), [FLOOR, LAVA]);
+});
+
+test('it starts over when its stream falls silent, and when the page is shown', async (t) => {
+  const game = await open(t);
+  await server.putZone('quiet', floor(4, 4));
+  await game.page.clock.install();
+  const { held } = await game.hold(/events/);
+  await game.init({ zone: 'quiet' });
+  await until(() => held.length === 1);
+
+  await server.edit('quiet', { x: 1, y: 1, tile: LAVA });
+  await game.page.clock.fastForward(26_000);
+  await game.reaches({ revision: 2, connected: true });
+  await server.edit('quiet', { x: 1, y: 1, tile: WALL });
+  await game.run(() => document.dispatchEvent(new Event('visibilitychange')));
+  await game.reaches({ revision: 3, connected: true });
+});
+
+test('with follow: false it opens no stream, and refresh() catches up', async (t) => {
+  const game = await open(t);
+  await server.putZone('polled', floor(20, 20));
+  const { held } = await game.hold(/events/);
+  for (const [source, tile] of [['squares', LAVA], ['atlas', WALL]]) {
+    await game.init({ zone: 'polled', source, follow: false });
+    await game.lookAt(10, 10);
+    const { revision } = await server.edit('polled', { x: 10, y: 10, tile });
+    await game.call('refresh');
+    await game.reaches({ revision });
+    await game.assertShowsView();
+  }
+  assert.deepEqual(held, []);
+});
+
 test("it follows others' edits, aprons, a replacement and a deletion", async (t) => {
   const game = await open(t);
   await game.init({ zone: 'shared' }, floor(40, 30));
@@ -142,7 +180,7 @@ test('the old picture stays until the new one is decoded', async (t) => {
   await game.init({ zone: 'slow' }, floor(40, 30));
   await game.lookAt(8, 8);
   const old = await canvasPixels(game.page);
-  const { held, release } = await hold(game.page, /chunks/);
+  const { held, release } = await game.hold(/chunks/);
   await server.edit('slow', { x: 8, y: 8, tile: LAVA });
   await game.reaches({ revision: 2 });
   assert.equal((await game.run((game) => game.frame())).loading, 1);
@@ -156,7 +194,7 @@ test('the old picture stays until the new one is decoded', async (t) => {
 test('pixels that are newer than their URL are not taken for its version', async (t) => {
   const game = await open(t);
   await game.init({ zone: 'raced' }, floor(16, 16));
-  const { held, release } = await hold(game.page, /chunks/);
+  const { held, release } = await game.hold(/chunks/);
   await game.run((game) => game.frame());
   await until(() => held.length === 1);
   await server.edit('raced', { x: 9, y: 9, tile: LAVA });
@@ -171,8 +209,11 @@ test('a chunk that failed to load is asked for again', async (t) => {
   const game = await open(t, server, status(503));
   await game.init({ zone: 'busy' }, MIXED);
   await game.page.route(/chunks/, (route) => route.fulfill({ status: 503 }), { times: 2 });
+  await game.run((game) => game.frame());
+  await game.reaches({ problem: 'the server replied with 503' });
   await game.assertShowsView();
   assert.deepEqual(await game.errors(), ['the server replied with 503']);
+  assert.equal((await game.stats()).problem, null);
 });
 
 test('it recovers from restarts: with edits to send, other settings and lost data', async (t) => {
@@ -188,9 +229,10 @@ test('it recovers from restarts: with edits to send, other settings and lost dat
   await game.reaches({ connected: false });
   await game.paint([[0, 0, LAVA]]);
   assert.equal((await game.stats()).blits, blits);
+  await game.reaches({ problem: `no reply from ${own.url}: it is down, or out of reach` });
   await own.start([...cors, '--chunk-size', 8]);
   await own.edit('kept', { x: 10, y: 10, tile: WALL });
-  await game.reaches({ revision: 4 });
+  await game.reaches({ revision: 4, problem: null });
   await game.assertShowsView();
   assert.deepEqual((await tilesOf('kept', own)).slice(0, 3), [LAVA, WATER, FLOOR]);
 
@@ -245,6 +287,11 @@ test('an origin that the server does not allow is told so, and writes nothing', 
   assert.equal(await game.init({ zone: 'foreign' }, MIXED), false);
   assert.ok((await game.errors())[0].endsWith(`--allow-origin lacks ${other}`));
   assert.equal((await server.get('/v1/zones/foreign')).status, 404);
+
+  const stopped = await startServer();
+  await stopped.stop();
+  assert.equal(await game.init({ server: stopped.url, zone: 'foreign' }), false);
+  assert.match((await game.errors()).at(-1), /^no reply from .*: it is down, or out of reach$/);
 });
 
 test('a wrong call throws an error that names the cause', async (t) => {
@@ -258,6 +305,13 @@ test('a wrong call throws an error that names the cause', async (t) => {
     [`configure({${good}, readonly: true})`, /no setting "readonly"; it takes .*readOnly/],
     [`configure({${good}, replace: 'no'})`, /replace must be a boolean/],
     [`configure({${good}, buffer: 'yes'})`, /buffer is "yes"; it must be/],
+    [`configure({${good}, source: 'tiles'})`, /it must be "chunks", "squares" or "atlas"/],
+    [`configure({${good}, format: 'jpeg'})`, /format is "jpeg"; it must be "png" or "webp"/],
+    [`configure({${good}, overhead: 'roof'})`, /overhead must be a list/],
+    ["configure({server: '/', source: 'atlas'}) ?? TileMapRenderer.init()", /needs a grid/],
+    ['setTile(0, 0, 1)', /call init\(\) before setTile/],
+    ['setTime(-1)', /the time is -1/],
+    ['render(game.ctx, game.camera, game.viewport, {})', /actors must be a list/],
     [`configure({${good}, slots: 1.5})`, /slots is 1.5/],
     [`configure({${good}}) ?? TileMapRenderer.init([1, 1, 1], 2, 2)`, /3 tiles; 2x2 needs 4/],
     ['init([1, 1, 256, 1], 2, 2)', /tile \(0, 1\) is 256; a code is 0 to 255/],

@@ -27,7 +27,7 @@ class Sprite {
     this.sheetY = top;
     /** From its anchor. */
     this.box = new Box().set(dx, dy, width, height);
-    this.rise = rise;
+    this.stands = rise > 0;
   }
 
   /**
@@ -64,7 +64,8 @@ class Figure {
   sprite = null;
   /** Holds all of its sprites. */
   box = new Box();
-  rise = 0;
+  /** Whether it rises above the ground, and so can cover an actor. */
+  stands = false;
   /** False while its sprites have yet to be fetched. */
   known = false;
   moves = false;
@@ -84,7 +85,7 @@ class Figure {
       this.#frames.push({ sprite, end: (end += ms ?? 0) });
       if (!sprite) continue;
       this.box.include(sprite.box);
-      this.rise = Math.max(this.rise, sprite.rise);
+      this.stands ||= sprite.stands;
     }
     this.sprite = this.#frames[0]?.sprite ?? null;
     this.moves = this.#frames.length > 1 && end > 0;

@@ -1,15 +1,6 @@
 // Which of a scene's figures stand in front of an actor.
 /* global TileLayer */
-/* exported Depth, stands */
-
-/**
- * Painted ground has a fringe, and tufts of grass, that must not cover an actor's feet.
- * @param {{rise: number}} figure
- * @param {Projection} projection
- */
-function stands({ rise }, projection) {
-  return rise > projection.tileHeight / 8;
-}
+/* exported Depth */
 
 class Depth {
   #overhead;
@@ -46,13 +37,13 @@ class Depth {
       const layer = layers[i];
       this.#slantedTiles = slanted && layer instanceof TileLayer ? layer : null;
       if (this.#overhead.includes(layer.name)) layer.visit(box, visitor);
-      else if (stands(layer, projection)) layer.visit(box, this.#consider);
+      else if (layer.stands) layer.visit(box, this.#consider);
     }
   }
 
   /** @type {SceneVisitor} */
   #consider = (figure, x, y, footY) => {
-    if (!stands(figure, this.#scene.projection)) return;
+    if (!figure.stands) return;
     const tiles = this.#slantedTiles;
     const inFront = tiles ? this.#tileIsInFront(x - tiles.offset.x, footY) : footY > this.#footY;
     if (inFront) this.#visitor(figure, x, y, footY);
@@ -98,8 +89,7 @@ class Depth {
 
   /** @type {(x: number, y: number) => void} */
   #countWall = (x, y) => {
-    const figure = this.#slantedTiles?.figureAt(y * this.#scene.width + x);
-    if (figure && stands(figure, this.#scene.projection)) this.#walls++;
+    if (this.#slantedTiles?.figureAt(y * this.#scene.width + x).stands) this.#walls++;
   };
 }
 

@@ -22,8 +22,8 @@ const PROPS_IN_A_BLOCK = 32;
 
 class TileLayer {
   hasTiles = true;
-  /** The most by which any of its figures rises. */
-  rise = 0;
+  /** Whether any of its figures does. */
+  stands = false;
 
   #ground;
   #look;
@@ -138,16 +138,16 @@ class TileLayer {
   }
 
   /** @param {Figure} figure */
-  #makeRoomFor({ box, rise }) {
+  #makeRoomFor({ box, stands }) {
     this.#reach.include(box);
-    this.rise = Math.max(this.rise, rise);
+    this.stands ||= stands;
   }
 }
 
 /** Tile objects, or an image layer. */
 class PropLayer {
   hasTiles = false;
-  rise = 0;
+  stands = false;
   /**
    * Props that follow each other lie near each other, so a visit can skip most blocks whole.
    * @type {{box: Box, props: {figure: Figure, x: number, y: number, footY: number}[]}[]}
@@ -168,7 +168,7 @@ class PropLayer {
       const [x, y] = [left + offset.x, top + offset.y];
       block.props.push({ figure, x, y, footY: (foot ?? top) + offset.y });
       block.box.include(figure.box, x, y);
-      this.rise = Math.max(this.rise, figure.rise);
+      this.stands ||= figure.stands;
     }
   }
 

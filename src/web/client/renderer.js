@@ -1,6 +1,6 @@
 // The calls that a game makes. docs/client.md describes them.
 /* global Attachment, Clock, GameGrid, NO_MEMORY, NO_STATS, Projection, SceneView */
-/* global readSettings, stands, watchStream */
+/* global readSettings, watchStream */
 
 const FLIP_BITS = 0xf0000000;
 
@@ -89,13 +89,13 @@ function createRenderer() {
    * @param {string | number} [layer] by default, any that is drawn
    * @returns {boolean}
    */
-  function tileStands(x, y, layer) {
+  function stands(x, y, layer) {
     const scene = current?.replica.need(false);
     if (!scene?.has(x, y)) return false;
     const only = layer == null ? null : scene.findLayer(layer);
     return scene.layers.some(({ hasTiles }, index) => {
       if (!hasTiles || index !== (only ?? index)) return false;
-      return stands(scene.tiles(index).figureAt(y * scene.width + x), scene.projection);
+      return scene.tiles(index).figureAt(y * scene.width + x).stands;
     });
   }
 
@@ -252,7 +252,7 @@ function createRenderer() {
     render,
     markChunkDirty,
     getTile,
-    stands: tileStands,
+    stands,
     setTile,
     resetTiles,
     getZone,

@@ -115,7 +115,7 @@ class Replica {
     this.#incoming = atlas;
     try {
       const scene = data && atlas && new Scene(data, atlas);
-      if (this.bakes && atlas && atlas !== old && canDecode()) await atlas.fill(this.#api);
+      if (this.bakes && atlas && canDecode()) this.#giveUp(await atlas.fill(this.#api));
       if (isNews()) this.#adopt(manifest && new ZoneState(manifest), scene);
     } finally {
       this.#incoming = null;
@@ -262,12 +262,16 @@ class Replica {
    */
   #filled(scene, unknown) {
     scene.spritesArrived();
-    if (unknown.length === 0) return;
+    scene.resetOwn(unknown);
+    this.#giveUp(unknown);
+  }
+
+  /** @param {number[]} unknown cells that the art lacks */
+  #giveUp(unknown) {
     for (const [key, { tile }] of this.#own) {
       if (unknown.includes(Number(tile))) this.#own.delete(key);
     }
-    scene.resetOwn(unknown);
-    this.#listener.failed(`the zone's art has no tile ${unknown.join(', ')}`);
+    if (unknown.length > 0) this.#listener.failed(`the art has no tile ${unknown.join(', ')}`);
   }
 
   /**

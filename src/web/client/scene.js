@@ -85,7 +85,7 @@ class Scene {
   findCell(tile) {
     const cell = typeof tile === 'string' ? this.#names.get(plain(tile)) : tile;
     if (cell !== undefined && cell >>> 0 === cell) return cell;
-    throw new RangeError(`the zone's art has no tile ${JSON.stringify(tile)}`);
+    throw new RangeError(`the art has no tile ${JSON.stringify(tile)}`);
   }
 
   /**
