@@ -54,6 +54,7 @@ libisobake_a_SOURCES += \
 	src/world/zone.c src/world/zone.h
 
 libisobake_a_SOURCES += \
+	src/formats/annotations_json.c src/formats/annotations_json.h \
 	src/formats/archive.c src/formats/archive.h \
 	src/formats/atlas_json.c src/formats/atlas_json.h \
 	src/formats/biome/biome_file.c src/formats/biome/biome_file.h \
@@ -83,6 +84,7 @@ libisobake_a_SOURCES += \
 	src/formats/png/png_raster.c src/formats/png/png_raster.h \
 	src/formats/png/png_writer.c src/formats/png/png_writer.h \
 	src/formats/projection_json.c src/formats/projection_json.h \
+	src/formats/resize.c src/formats/resize.h \
 	src/formats/snapshot.c src/formats/snapshot.h \
 	src/formats/tiled/catalogue.c src/formats/tiled/catalogue.h \
 	src/formats/tiled/cells.c src/formats/tiled/cells.h \

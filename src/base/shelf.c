@@ -21,8 +21,14 @@ static void release_part(void *part)
     share_release(part);
 }
 
+bool share_is_private(const struct share *share)
+{
+    return g_atomic_int_get(&share->owners) == 1 && !share->shelf;
+}
+
 void share_add_part(struct share *whole, struct share *part)
 {
+    g_assert(share_is_private(whole));
     if (!whole->parts)
         whole->parts = g_ptr_array_new_with_free_func(release_part);
     g_ptr_array_add(whole->parts, part);
@@ -115,7 +121,7 @@ struct share *shelf_find(struct shelf *shelf, struct hash name)
 
 struct share *shelf_put(struct shelf *shelf, struct hash name, struct share *share)
 {
-    g_assert(!share->shelf);
+    g_assert(share_is_private(share));
     pthread_mutex_lock(&shelf->lock);
     struct share *first = retain_if_alive(shelf, name);
     if (!first) {

@@ -23,6 +23,8 @@ struct share {
 struct share *share_new(void *value, size_t bytes, GDestroyNotify free);
 /* Takes over the caller's reference to `part`, which then lives as long as `whole`. */
 void share_add_part(struct share *whole, struct share *part);
+/* Whether nobody but the caller has it or can find it. */
+bool share_is_private(const struct share *share);
 /* Both accept NULL. */
 struct share *share_retain(struct share *share);
 void share_release(struct share *share);

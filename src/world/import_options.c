@@ -15,6 +15,21 @@ void import_options_clear(struct import_options *options)
     g_clear_pointer(&options->hidden, g_strfreev);
 }
 
+static void free_options(void *options)
+{
+    import_options_clear(options);
+    g_free(options);
+}
+
+struct share *import_options_share(const struct import_options *options)
+{
+    struct import_options *copy = g_new(struct import_options, 1);
+    *copy = import_options_copy(options);
+    copy->rules = copy->rules ? copy->rules : IMPORT_RULES;
+    copy->strict = false;
+    return share_new(copy, sizeof *copy, free_options);
+}
+
 static bool hides_all_of(const struct import_options *options, char *const *names)
 {
     for (; names && *names; names++)

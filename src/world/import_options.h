@@ -2,6 +2,7 @@
 #ifndef ISOBAKE_WORLD_IMPORT_OPTIONS_H
 #define ISOBAKE_WORLD_IMPORT_OPTIONS_H
 
+#include "base/shelf.h"
 #include "world/geometry.h"
 
 /* A stored zone is imported again at each start, by the rules that it was first imported by. What
@@ -19,6 +20,8 @@ struct import_options {
 
 struct import_options import_options_copy(const struct import_options *options);
 void import_options_clear(struct import_options *options);
+/* A share of a copy as it is stored: with the number of its rules, and not strict. */
+struct share *import_options_share(const struct import_options *options);
 /* Whether they make the same zone of a map that both accept. */
 bool import_options_equal(const struct import_options *a, const struct import_options *b);
 

@@ -4,6 +4,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum {
+    MAX_LAYER_NAME = 1024,
+    SHORT_LAYER_NAME = 124, /* version 0.1 cut names to this many bytes, or up to three more */
+};
+
 bool name_check(const char *what, const char *name, struct error *err)
 {
     size_t length = strlen(name);
@@ -23,12 +28,17 @@ static bool check_side(const char *field, int64_t tiles, struct error *err)
                 tiles, MAX_ZONE_SIDE);
 }
 
+bool zone_check_size(int64_t width, int64_t height, struct error *err)
+{
+    return check_side("width", width, err) && check_side("height", height, err);
+}
+
 struct zone *zone_new(int64_t width, int64_t height, struct art *art, struct error *err)
 {
-    if (!check_side("width", width, err) || !check_side("height", height, err))
+    if (!zone_check_size(width, height, err))
         return NULL;
     struct zone *zone = g_new0(struct zone, 1);
-    refcount_init(&zone->refs);
+    g_atomic_ref_count_init(&zone->refs);
     zone->width = (int)width;
     zone->height = (int)height;
     zone->projection = projection_classic();
@@ -58,9 +68,12 @@ struct zone *zone_copy(const struct zone *zone)
                           .art = art_retain(zone->art),
                           .source = bundle_retain(zone->source),
                           .origin = zone->origin,
+                          .annotations = zone->annotations,
+                          .import = share_retain(zone->import),
+                          .lineage = lineage_retain(zone->lineage),
                           .layer_count = zone->layer_count,
                           .layers = g_new(struct layer, zone->layer_count)};
-    refcount_init(&copy->refs);
+    g_atomic_ref_count_init(&copy->refs);
     memcpy(copy->name, zone->name, sizeof copy->name);
     memcpy(copy->biome, zone->biome, sizeof copy->biome);
     for (int i = 0; i < zone->layer_count; i++) {
@@ -68,6 +81,7 @@ struct zone *zone_copy(const struct zone *zone)
         *layer = zone->layers[i];
         layer->grid = layer->grid ? grid_copy(layer->grid) : NULL;
         props_retain(layer->props);
+        g_ref_string_acquire(layer->name);
     }
     return copy;
 }
@@ -75,22 +89,30 @@ struct zone *zone_copy(const struct zone *zone)
 const struct zone *zone_retain(const struct zone *zone)
 {
     if (zone)
-        refcount_retain((struct refcount *)&zone->refs);
+        g_atomic_ref_count_inc((gatomicrefcount *)&zone->refs);
     return zone;
 }
 
 void zone_release(const struct zone *zone)
 {
-    if (!zone || !refcount_release((struct refcount *)&zone->refs))
+    if (!zone || !g_atomic_ref_count_dec((gatomicrefcount *)&zone->refs))
         return;
     for (int i = 0; i < zone->layer_count; i++) {
+        g_ref_string_release(zone->layers[i].name);
         grid_free(zone->layers[i].grid);
         props_release(zone->layers[i].props);
     }
     g_free(zone->layers);
     bundle_release(zone->source);
+    share_release(zone->import);
+    lineage_release(zone->lineage);
     art_release(zone->art);
     g_free((void *)zone);
+}
+
+static void assert_unshared(struct zone *zone)
+{
+    g_assert(g_atomic_ref_count_compare(&zone->refs, 1));
 }
 
 static int count_grids(const struct zone *zone)
@@ -104,6 +126,7 @@ static int count_grids(const struct zone *zone)
 struct layer *zone_add_layer(struct zone *zone, const char *name, struct props *props,
                              struct error *err)
 {
+    assert_unshared(zone);
     int64_t cells = (int64_t)zone->width * zone->height * (count_grids(zone) + (props ? 0 : 1));
     if (zone->layer_count == MAX_LAYERS) {
         fail(err, ERROR_INVALID, "layer \"%.64s\" passes the limit of %d layers", name, MAX_LAYERS);
@@ -124,54 +147,101 @@ struct layer *zone_add_layer(struct zone *zone, const char *name, struct props *
                             .props = props_retain(props)};
     g_autofree char *text = g_utf8_make_valid(name, -1);
     const char *end;
-    g_utf8_validate_len(text, MIN(strlen(text), sizeof layer->name - 1), &end);
-    memcpy(layer->name, text, (size_t)(end - text));
+    g_utf8_validate_len(text, MIN(strlen(text), MAX_LAYER_NAME), &end);
+    layer->name = g_ref_string_new_len(text, end - text);
     return layer;
 }
 
 void zone_set_biome(struct zone *zone, const struct biome *biome)
 {
+    assert_unshared(zone);
     struct art *old = zone->art;
     zone->art = art_retain(biome->art);
     art_release(old);
     g_strlcpy(zone->biome, biome->name, sizeof zone->biome);
 }
 
-static bool prepare_layer(const struct zone *zone, const struct layer *layer, struct error *err)
+struct grid *zone_grid_to_write(struct zone *zone, int layer)
+{
+    assert_unshared(zone);
+    return zone->layers[layer].grid;
+}
+
+/* The cells that have no sprite yet, each with the first place that holds it. */
+struct wants {
+    GHashTable *seen;
+    GArray *cells, *places;
+};
+
+static void note_wants(const struct zone *zone, const struct grid *grid, const struct wants *wants)
 {
     uint32_t row[MAX_ZONE_SIDE];
     for (int y = 0; y < zone->height; y++) {
-        grid_read_row(layer->grid, (struct tile_pos){0, y}, zone->width, row);
-        for (int x = 0; x < zone->width; x++)
-            if ((x == 0 || row[x] != row[x - 1]) && !art_prepare(zone->art, row[x], err))
-                return fail_in(err, "layer \"%s\" at (%d, %d)", layer->name, x + zone->origin.x,
-                               y + zone->origin.y);
+        grid_read_row(grid, (struct tile_pos){0, y}, zone->width, row);
+        for (int x = 0; x < zone->width; x++) {
+            uint32_t cell = row[x];
+            if (cell == 0 || (x > 0 && cell == row[x - 1]) || art_sprite(zone->art, cell) ||
+                (zone->source && !art_has(zone->art, cell & CELL_ID_MASK)) ||
+                !g_hash_table_add(wants->seen, GUINT_TO_POINTER(cell)))
+                continue;
+            g_array_append_val(wants->cells, cell);
+            g_array_append_val(wants->places,
+                               ((struct tile_pos){x + zone->origin.x, y + zone->origin.y}));
+        }
     }
-    return true;
 }
 
-static struct bounds zone_ground(const struct zone *zone)
+static bool prepare_layer(struct zone *zone, const struct layer *layer, struct error *err)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct tile_pos));
+    note_wants(zone, layer->grid, &(struct wants){seen, cells, places});
+    size_t culprit;
+    if (art_extend(&zone->art, (const uint32_t *)cells->data, cells->len, &culprit, err))
+        return true;
+    struct tile_pos at = g_array_index(places, struct tile_pos, culprit);
+    return fail_in(err, "layer \"%.127s\" at (%d, %d)", layer->name, at.x, at.y);
+}
+
+struct bounds zone_ground(const struct zone *zone)
 {
     return projection_ground(&zone->projection,
                              (struct tile_rect){0, 0, zone->width, zone->height});
 }
 
-bool zone_prepare(const struct zone *zone, struct error *err)
+int overhang(struct bounds ground, struct bounds bounds)
 {
-    struct bounds ground = zone_ground(zone);
-    struct bounds extent = zone_extent(zone);
-    int sideways = MAX(ground.x.min - extent.x.min, extent.x.max - ground.x.max);
-    int upright = MAX(ground.y.min - extent.y.min, extent.y.max - ground.y.max);
-    if (MAX(sideways, upright) > MAX_OVERHANG)
+    int sideways = MAX(ground.x.min - bounds.x.min, bounds.x.max - ground.x.max);
+    int upright = MAX(ground.y.min - bounds.y.min, bounds.y.max - ground.y.max);
+    return MAX(sideways, upright);
+}
+
+bool zone_prepare(struct zone *zone, struct error *err)
+{
+    assert_unshared(zone);
+    int outside = overhang(zone_ground(zone), zone_extent(zone));
+    if (outside > MAX_OVERHANG)
         return fail(err, ERROR_INVALID, "art lies %d px outside the zone; the limit is %d px",
-                    MAX(sideways, upright), MAX_OVERHANG);
+                    outside, MAX_OVERHANG);
     for (int i = 0; i < zone->layer_count; i++)
         if (zone->layers[i].grid && !prepare_layer(zone, &zone->layers[i], err))
             return false;
     return true;
 }
 
-static bool same_in_any_case(const char *valid, const char *other)
+const struct import_options *zone_options(const struct zone *zone)
+{
+    return zone->import ? zone->import->value : NULL;
+}
+
+const char *zone_background(const struct zone *zone)
+{
+    return zone->annotations && *zone->annotations->background ? zone->annotations->background
+                                                               : NULL;
+}
+
+bool same_in_any_case(const char *valid, const char *other)
 {
     if (!g_utf8_validate(other, -1, NULL))
         return false;
@@ -199,9 +269,10 @@ bool zone_find_layer(const struct zone *zone, const char *name, int *index, stru
     g_autoptr(GString) choices = g_string_new(NULL);
     for (*index = 0; *index < zone->layer_count; ++*index) {
         const char *own = zone->layers[*index].name;
-        if (same_in_any_case(own, name))
+        if (same_in_any_case(own, name) ||
+            (strlen(name) >= SHORT_LAYER_NAME && g_str_has_prefix(own, name)))
             return true;
-        g_string_append_printf(choices, "%s%d \"%s\"", *index ? ", " : "", *index, own);
+        g_string_append_printf(choices, "%s%d \"%.127s\"", *index ? ", " : "", *index, own);
     }
     return fail(err, ERROR_INVALID, "there is no layer \"%.64s\"; the layers are %s", name,
                 choices->str);
@@ -234,7 +305,8 @@ struct bounds zone_extent(const struct zone *zone)
     for (int i = 0; i < zone->layer_count; i++) {
         const struct layer *layer = &zone->layers[i];
         struct bounds own = layer->grid ? tiles : props_bounds(layer->props);
-        extent = bounds_union(extent, bounds_moved(own, layer->offset));
+        if (!bounds_is_empty(own))
+            extent = bounds_union(extent, bounds_moved(own, layer->offset));
     }
     return extent;
 }
@@ -242,10 +314,11 @@ struct bounds zone_extent(const struct zone *zone)
 bool zone_same_shape(const struct zone *a, const struct zone *b)
 {
     if (a->width != b->width || a->height != b->height || a->layer_count != b->layer_count ||
-        strcmp(a->biome, b->biome) != 0)
+        a->origin.x != b->origin.x || a->origin.y != b->origin.y || strcmp(a->biome, b->biome) != 0)
         return false;
-    return a->source == b->source ||
-           (a->source && b->source && hash_equal(a->source->hash, b->source->hash));
+    return a->import == b->import ||
+           (a->import && b->import && hash_equal(a->source->hash, b->source->hash) &&
+            import_options_equal(zone_options(a), zone_options(b)));
 }
 
 size_t zone_grid_bytes(const struct zone *zone)

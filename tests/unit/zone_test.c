@@ -37,7 +37,7 @@ static struct layer *add_poles(const struct scene_pos *places, size_t count)
 {
     g_autofree struct prop *list = g_new(struct prop, count);
     for (size_t i = 0; i < count; i++)
-        list[i] = (struct prop){art_sprite(art, POLE), places[i]};
+        list[i] = (struct prop){art_sprite(art, POLE), .at = places[i]};
     struct props *props = props_new(list, count);
     struct layer *layer = zone_add_layer(zone, "props", props, &err);
     props_release(props);
@@ -88,10 +88,12 @@ END_TEST
 
 START_TEST(layer_name_stays_valid_text)
 {
-    g_autoptr(GString) name = g_string_new(NULL);
-    for (int i = 0; i < 100; i++)
+    g_autoptr(GString) name = g_string_new("a");
+    for (int i = 0; i < 600; i++)
         g_string_append(name, "é");
-    ck_assert_str_eq(add_tiles(name->str)->name, g_string_truncate(name, 126)->str);
+    ck_assert_str_eq(add_tiles(name->str)->name, g_string_truncate(name, 1023)->str);
+    int index;
+    ck_assert(zone_find_layer(zone, g_string_truncate(name, 127)->str, &index, &err));
     ck_assert_str_eq(add_tiles("a\xff")->name, "a\uFFFD");
 }
 END_TEST

@@ -154,6 +154,7 @@ static bool build_zone(struct import *import, struct error *err)
     if (!zone)
         return false;
     zone->source = bundle_retain(import->sources.used);
+    zone->import = import_options_share(&(struct import_options){.rules = FIRST_IMPORT_RULES});
     zone->origin = (struct tile_pos){area.x, area.y};
     for (int i = 0; i < import->drawn_count; i++)
         if (!add_layer(import, i, err))
@@ -259,7 +260,10 @@ struct zone *tiled_read(const struct bundle *files, const char *entry,
                         const struct import_options *options, struct shelf *shelf,
                         GPtrArray *warnings, struct error *err)
 {
-    (void)options;
     (void)shelf;
+    if (options->area.width) {
+        fail(err, ERROR_INVALID, "an imported zone cannot be resized");
+        return NULL;
+    }
     return tiled_import(files, entry, warnings, err);
 }
