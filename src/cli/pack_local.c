@@ -1,6 +1,7 @@
 /* Packing a map on disk. */
 #include "base/pool.h"
 #include "cli/pack_zone.h"
+#include "formats/annotations_json.h"
 #include "formats/atlas_json.h"
 #include "formats/json.h"
 #include "render/atlas_image.h"
@@ -111,6 +112,7 @@ static bool add_zone(const struct pack *pack, const struct zone *zone, GPtrArray
         return false;
     pack_folder_add_zone(pack->folder, zone->name, manifest);
     return link_atlas(pack, manifest, "atlas.json", atlas_of_zone(zone, err), err) &&
+           pack_folder_link(pack->folder, manifest, "objects", annotations_json(zone), err) &&
            (!pack->with_spare || *zone->biome ||
             link_atlas(pack, manifest, "spare", atlas_of_unused(zone, err), err) ||
             forgive_spare(err, warnings));
