@@ -10,16 +10,22 @@ EMBEDDED = \
 	src/web/pack/viewer.js \
 	src/web/page/address.js \
 	src/web/page/api.js \
+	src/web/page/brush.js \
 	src/web/page/cells.js \
 	src/web/page/controls.css \
+	src/web/page/cursor.js \
 	src/web/page/dialogs.js \
 	src/web/page/dom.js \
 	src/web/page/download.js \
 	src/web/page/feed.js \
 	src/web/page/format.js \
+	src/web/page/frame.css \
 	src/web/page/gather.js \
 	src/web/page/geometry.js \
+	src/web/page/hand.js \
+	src/web/page/hero.js \
 	src/web/page/history.js \
+	src/web/page/icons.svg \
 	src/web/page/images.js \
 	src/web/page/index.html \
 	src/web/page/keys.js \
@@ -27,21 +33,33 @@ EMBEDDED = \
 	src/web/page/layers.js \
 	src/web/page/main.js \
 	src/web/page/notices.js \
+	src/web/page/outbox.js \
 	src/web/page/overlays.js \
 	src/web/page/palette.js \
 	src/web/page/panels.css \
+	src/web/page/panels.js \
 	src/web/page/picture.js \
+	src/web/page/play.css \
 	src/web/page/play.js \
+	src/web/page/pointer.js \
 	src/web/page/poll.js \
 	src/web/page/readout.js \
+	src/web/page/review.js \
+	src/web/page/selection.js \
 	src/web/page/shapes.js \
+	src/web/page/sheet.js \
 	src/web/page/sketch.js \
+	src/web/page/sprites.js \
 	src/web/page/stage.css \
+	src/web/page/stamps.js \
 	src/web/page/state.js \
 	src/web/page/stats.js \
 	src/web/page/strokes.js \
+	src/web/page/summary.js \
 	src/web/page/token.js \
 	src/web/page/tools.js \
+	src/web/page/turns.js \
+	src/web/page/undo.js \
 	src/web/page/upload.js \
 	src/web/page/viewer.js \
 	src/web/page/zone-actions.js \

@@ -21,30 +21,71 @@ async function enterToken(page, token) {
   await submit(page);
 }
 
-test('the page says that the server is gone, and catches up when it is back', async (t) => {
+test('while the server is gone strokes wait, counted, and are saved when it is back', async (t) => {
   const server = await startServer([], { t });
   await server.putZone('hall', FLOOR);
   const designer = await Designer.open(t, server, 'hall');
   const { page } = designer;
   await designer.press('2');
   await designer.drag([16, 16]);
-  await untilText(page, '#history li:first-child', /1 tile$/m);
+  await untilText(page, '#history li:first-child', /1 tile\b/);
 
   await server.kill();
   await untilText(page, '#trouble:visible', /connection to the server is lost/);
-  await designer.drag([17, 16]);
-  await untilText(page, '.notice p', /^The stroke was not saved: the server cannot be reached.$/);
-  await page.getByLabel('Dismiss').click();
+  for (const x of [17, 18, 19]) await designer.drag([x, 16]);
+  await untilText(page, '#unsaved', /^3 unsaved changes$/);
+  await designer.press('Control+z');
+  await untilText(page, '#unsaved', /^2 unsaved changes$/);
+  const asked = page.waitForEvent('dialog');
+  await page.close({ runBeforeUnload: true });
+  await (await asked).dismiss();
 
   await server.start(['--chunk-size', '8']);
   await server.edit('hall', { x: 15, y: 16, tile: 'lava' });
   await page.locator('#trouble').waitFor({ state: 'hidden' });
+  await untilTiles(server, 'hall', [15, 16], ['52221']);
+  await designer.saved();
   await designer.seesServersPicture();
-  await designer.press('Control+z');
-  await untilTiles(server, 'hall', [15, 16], ['511']);
+  await designer.press('Control+z', 'Control+z', 'Control+z');
+  await untilTiles(server, 'hall', [15, 16], ['51111']);
   await designer.seesServersPicture();
+  assert.equal(await page.locator('.notice').count(), 0);
   await designer.hover([16, 16]);
   await untilText(page, '#readout-chunk', /^2, 2$/);
+});
+
+test('a stream that has gone silent is noticed, with or without new revisions', async (t) => {
+  const server = await startServer([], { t });
+  await server.putZone('hall', FLOOR);
+  const page = await openPage(t);
+  await page.clock.install();
+  const streams = [];
+  await page.route(/\/events/, (route) => streams.push(route));
+  await page.goto(`${server.url}/#zone=hall`);
+  await until(() => streams.length === 1);
+  await page.clock.fastForward(26_000);
+  await until(() => streams.length === 2);
+  await server.edit('hall', { x: 1, y: 1, tile: 'lava' });
+  await untilText(page, '#zone-facts', /revision 2$/);
+});
+
+test('windows leave the browser connections to save with, even while they play', async (t) => {
+  const server = await startServer([], { t });
+  await server.putZone('hall', { ...FLOOR, width: 20, height: 20 });
+  const designer = await Designer.open(t, server, 'hall');
+  const others = [];
+  for (let i = 0; i < 3; i++) {
+    others.push(await designer.page.context().newPage());
+    await others[i].goto(designer.page.url());
+    await untilText(others[i], '#chosen-tile', /floor/);
+  }
+  await others[0].keyboard.press('p');
+  await untilText(others[0], '#play-blits', /^[1-9]/);
+  await until(async () => (await server.json('/v1/stats')).subscribers === 3);
+  await designer.press('2');
+  await designer.drag([16, 16]);
+  for (const page of others) await untilText(page, '#zone-facts', /revision 2$/);
+  await until(async () => (await server.json('/v1/stats')).subscribers === 3);
 });
 
 test('a hidden tab gives its connection back, and catches up when it is shown', async (t) => {
@@ -70,14 +111,15 @@ test('a hidden tab gives its connection back, and catches up when it is shown', 
 test('painting needs the token, which stays out of URLs while reads are open', async (t) => {
   const server = await startGuarded(t);
   await server.putZone('hall', FLOOR);
-  const designer = await Designer.open(t, server, 'hall', { expectedErrors: [status(401)] });
+  const designer = await Designer.open(t, server, 'hall', { expectedErrors: [status(507)] });
   const { page } = designer;
   const urls = [];
   page.on('request', (request) => urls.push(request.url()));
   await untilText(page, '#identity', /^Read only$/);
   await designer.press('2');
   await designer.drag([15, 16]);
-  await untilText(page, '.notice', /not saved: this server needs a valid token/);
+  const writing = '#toolbar, #undo, #upload, #create, #delete, #duplicate, #resize, #start-draft';
+  assert.equal(await page.locator(`:is(${writing}):visible`).count(), 0);
 
   await page.locator('#token').click();
   await enterToken(page, 'wrong');
@@ -89,6 +131,17 @@ test('painting needs the token, which stays out of URLs while reads are open', a
   await designer.drag([16, 16]);
   await untilTiles(server, 'hall', [15, 16], ['12']);
   await untilText(page, '#history li:first-child', new RegExp(`1 tile · ${AUTHOR}`));
+
+  // A refusal is counted while it lasts, and goes when it is over.
+  const json = { detail: 'the disk is full' };
+  await page.route('**/tiles', (route) => route.fulfill({ status: 507, json }), { times: 2 });
+  await designer.drag([17, 16]);
+  await designer.drag([18, 16]);
+  await untilText(page, '.notice p', /^The stroke was not saved: the disk is full. \(2 times\)$/);
+  await designer.press('Control+z');
+  await untilTiles(server, 'hall', [15, 16], ['1111']);
+  await designer.drag([17, 16]);
+  await page.locator('.notice').waitFor({ state: 'detached' });
   assert.ok(urls.some((url) => url.includes('/events')));
   assert.deepEqual(urls.filter((url) => url.includes(TOKEN)), []);
 });
@@ -134,7 +187,7 @@ test('behind a path prefix, the page asks for nothing outside it', async (t) => 
   await page.locator('.swatch img[src^="data:image/png"]').first().waitFor();
   await page.keyboard.press('2');
   await page.mouse.click(designer.middle.x, designer.middle.y);
-  await untilText(page, '#history li:first-child', /1 tile$/m);
+  await untilText(page, '#history li:first-child', /1 tile\b/);
   await page.keyboard.press('p');
   await untilText(page, '#play-blits', /^[1-9]/);
 });

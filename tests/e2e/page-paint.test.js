@@ -1,8 +1,8 @@
-// The designers' page: its tools, undo and history.
+// The designers' page: strokes, and undoing them.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { status } from './support/browser.js';
-import { Designer, submit, untilText, untilTiles } from './support/page.js';
+import { Designer, revisionOf, untilText, untilTiles } from './support/page.js';
 import { startServer, until } from './support/server.js';
 
 const server = await startServer();
@@ -13,21 +13,17 @@ async function openFloor(t, zone, options) {
   return Designer.open(t, server, zone, options);
 }
 
-async function revision(zone) {
-  return (await server.json(`/v1/zones/${zone}`)).revision;
-}
-
 test('a stroke in one page is one revision, and appears in another', async (t) => {
   const painter = await openFloor(t, 'shared');
   const watcher = await Designer.open(t, server, 'shared');
   await watcher.seesServersPicture();
-  const before = await revision('shared');
+  const before = await revisionOf(server, 'shared');
   const flashed = watcher.page.locator('.chunk-flash').waitFor({ state: 'attached' });
 
   await painter.page.getByTitle('wall (code 2)').click();
   await painter.drag([14, 15], [17, 15], [17, 17]);
   await untilTiles(server, 'shared', [13, 15], ['122221', '111121', '111121', '111111']);
-  assert.equal(await revision('shared'), before + 1);
+  assert.equal(await revisionOf(server, 'shared'), before + 1);
   await flashed;
   await watcher.seesServersPicture();
   await painter.seesServersPicture();
@@ -88,18 +84,18 @@ test('rectangle, flood fill and picker work from the keyboard', async (t) => {
 });
 
 test("undo and redo leave other people's edits alone", async (t) => {
-  const designer = await openFloor(t, 'undo');
+  const designer = await openFloor(t, 'undo', { expectedErrors: [status(404)] });
   const holds = (row) => untilTiles(server, 'undo', [14, 16], [row]);
   await server.edit('undo', { x: 15, y: 16, tile: 'path' });
   await designer.press('2');
 
   // An undo that overtakes its stroke waits for it.
-  const before = await revision('undo');
+  const before = await revisionOf(server, 'undo');
   const held = new Promise((resolve) => designer.page.route('**/tiles', resolve, { times: 1 }));
   await designer.drag([18, 16]);
   await designer.press('Control+z');
   await (await held).continue();
-  await until(async () => (await revision('undo')) === before + 2);
+  await until(async () => (await revisionOf(server, 'undo')) === before + 2);
   await holds('131111');
 
   await designer.drag([14, 16], [18, 16]);
@@ -114,9 +110,24 @@ test("undo and redo leave other people's edits alone", async (t) => {
   await designer.press('Control+Shift+z');
   await holds('425215');
   await designer.page.locator('#redo:disabled').waitFor();
+
+  // A colleague's wall crosses this one, where it finds wall already.
+  await designer.drag([14, 19], [18, 19]);
+  await untilTiles(server, 'undo', [14, 19], ['22222']);
+  await server.edit('undo', { x: 16, y: 18, h: 3, tile: 'wall' });
+  await designer.press('Control+z');
+  await untilTiles(server, 'undo', [14, 18], ['11211', '11211', '11211']);
+  await untilText(designer.page, '.notice', /Left 1 tile alone/);
+
+  await designer.drag([14, 14]);
+  await untilTiles(server, 'undo', [14, 14], ['2']);
+  await server.delete('/v1/zones/undo');
+  await server.putZone('undo', { width: 40, height: 40, fill: 'wall' });
+  await untilText(designer.page, '#history', /^\d+\sCreated/);
+  assert.ok(await designer.page.locator('#undo').isDisabled(), 'this is another zone');
 });
 
-test('a stroke of more edits than a batch may hold is painted and undone whole', async (t) => {
+test('a stroke of more patches than a batch may hold is still one revision', async (t) => {
   const side = 160;
   const checks = Array.from({ length: side ** 2 }, (_, i) => 3 + ((i + Math.floor(i / side)) % 2));
   await server.putZone('large', { width: side, height: side, tiles: checks });
@@ -126,30 +137,57 @@ test('a stroke of more edits than a batch may hold is painted and undone whole',
   // From above the zone's top corner to below its bottom one.
   await designer.page.goto(`${server.url}/#zone=large&x=79.5&y=79.5&zoom=-4`);
   await untilText(designer.page, '#zoom-actual', /^6.3%$/);
-  await designer.drag([10, 10], [22, 22]);
+  await designer.inOneStep(() => designer.drag([10, 10], [22, 22]));
   await untilTiles(server, 'large', [0, 0], Array(side).fill('1'.repeat(side)));
-  await designer.press('Control+z');
-  await designer.page.locator('#undo:disabled').waitFor();
-  assert.deepEqual([...(await server.bytes('/v1/zones/large/tiles.bin'))], checks);
 });
 
-test('history pages back, and reverts only over edits that were seen', async (t) => {
-  const designer = await openFloor(t, 'past', { expectedErrors: [status(409)] });
+test('a stroke that meets an unseen edit skips it, says so, and can insist', async (t) => {
+  const designer = await openFloor(t, 'race');
   const { page } = designer;
-  const first = await revision('past');
-  for (let x = 0; x < 35; x++) await server.edit('past', { x, y: 16, tile: 'water' });
-  await untilText(page, '#zone-facts', new RegExp(`revision ${first + 35}$`));
-  await page.reload();
-  await page.locator('#history-more').click();
-  await page.getByTitle(`Revert to revision ${first}`, { exact: true }).click();
-  assert.equal(await page.locator('#history li').count(), 36);
+  await designer.press('2');
+  const held = new Promise((resolve) => page.route('**/tiles', resolve, { times: 1 }));
+  await designer.drag([14, 16], [18, 16]);
+  const stroke = await held;
+  await server.edit('race', { x: 16, y: 16, tile: 'water' });
+  await stroke.continue();
+  await untilText(page, '.notice', /skipped 1 tile that someone else/);
+  await untilTiles(server, 'race', [14, 16], ['22422']);
+  await page.getByRole('button', { name: 'Paint over' }).click();
+  await untilTiles(server, 'race', [14, 16], ['22222']);
+});
 
-  await server.edit('past', { x: 16, y: 17, tile: 'lava' });
-  await untilText(page, '#zone-facts', new RegExp(`revision ${first + 36}$`));
-  await submit(page);
-  await untilText(page, 'dialog[open] .problem', /Someone has just edited/);
-  await submit(page);
-  await untilText(page, '.notice', /36 tiles changed/);
-  await untilTiles(server, 'past', [15, 16], ['111', '111']);
-  await designer.seesServersPicture();
+test('a write whose reply is lost is settled, and is made once', async (t) => {
+  const designer = await openFloor(t, 'lost', { expectedErrors: [/ERR_FAILED/] });
+  const { page } = designer;
+  const first = await revisionOf(server, 'lost');
+  for (const pattern of ['**/tiles', '**/take-back']) {
+    await page.route(pattern, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  }
+  await designer.press('2');
+  await designer.drag([16, 16]);
+  await untilTiles(server, 'lost', [16, 16], ['2']);
+  await designer.press('Control+z');
+  await designer.saved();
+  await untilTiles(server, 'lost', [16, 16], ['1']);
+  assert.equal(await revisionOf(server, 'lost'), first + 2);
+  assert.equal(await page.locator('.notice').count(), 0);
+  await designer.press('Control+y');
+  await untilTiles(server, 'lost', [16, 16], ['2']);
+});
+
+test('a stroke that follows a slow pick paints what was picked', async (t) => {
+  const designer = await openFloor(t, 'picked');
+  const { page } = designer;
+  await server.edit('picked', { x: 15, y: 15, tile: 'lava' });
+  await untilText(page, '#history', /1 tile/);
+  let release;
+  const gate = new Promise((resolve) => (release = resolve));
+  await page.route(/tiles\.json/, (route) => gate.then(() => route.continue()));
+  await designer.press('2');
+  await page.keyboard.down('Alt');
+  await designer.drag([15, 15]);
+  await page.keyboard.up('Alt');
+  await designer.drag([17, 15]);
+  release();
+  await untilTiles(server, 'picked', [15, 15], ['515']);
 });

@@ -1,5 +1,7 @@
 // The URL's fragment, which holds the view: #zone=demo&x=60&y=45&zoom=0&layers=0,2&grid=1
-import { chunkGrid, openZone, shownLayers, wanted, zone, zones } from './state.js';
+import { minus, plus } from './geometry.js';
+import { chunkGrid, comparison, openZone, shownLayers, shownZone, side } from './state.js';
+import { shown, wanted, zone, zones } from './state.js';
 import { centre, lookAt, map, showWholeZone } from './viewer.js';
 
 // Zoomed out, the middle of a view may well lie outside the zone, but not further than this.
@@ -18,6 +20,19 @@ export function zoneAddress(name) {
   return `#${new URLSearchParams({ zone: name })}`;
 }
 
+/** @param {string} text Such as "6-7". */
+function parseComparison(text) {
+  const [, from, to] = /^(\d{1,15})-(\d{1,15})$/.exec(text) ?? [];
+  if (to) return { from: Number(from), to: Number(to) };
+  return text === 'live' && openZone().draft_of ? text : null;
+}
+
+/** A link counts tiles from where the map began when it was made. @param {string | null} text */
+function parseOrigin(text) {
+  const [, x, y] = /^(-?\d{1,9}),(-?\d{1,9})$/.exec(text ?? '') ?? [];
+  return y ? { x: Number(x), y: Number(y) } : openZone().origin;
+}
+
 /** Whatever is missing or makes no sense gets its default. */
 function restoreView() {
   const given = fields();
@@ -25,18 +40,26 @@ function restoreView() {
   const layers = given.get('layers')?.split(',');
   const all = [...openZone().layers.keys()];
   shownLayers.value = layers ? all.filter((index) => layers.includes(String(index))) : null;
-  if (given.has('grid')) chunkGrid.value = given.get('grid') === '1';
-  if (Math.hypot(x, y) < FARTHEST_TILE) lookAt({ x, y }, Number.isFinite(zoom) ? zoom : 0);
+  // A link to a view says whether the grid is on. One to a zone alone leaves it as it is.
+  if (given.has('grid') || given.has('x')) chunkGrid.value = given.get('grid') === '1';
+  comparison.value = parseComparison(given.get('compare') ?? '');
+  side.value = given.get('side') === 'before' ? 'before' : 'after';
+  const spot = plus({ x, y }, minus(parseOrigin(given.get('origin')), shownZone().origin));
+  if (Math.hypot(spot.x, spot.y) < FARTHEST_TILE) lookAt(spot, Number.isFinite(zoom) ? zoom : 0);
   else showWholeZone();
 }
 
-function record() {
+export function record() {
   if (!zone.value || restoring || fields().get('zone') !== zone.value.name) return;
   const { x, y } = centre();
-  const parts = [zoneAddress(zone.value.name), `x=${+x.toFixed(3)}`, `y=${+y.toFixed(3)}`];
-  parts.push(`zoom=${+map.getZoom().toFixed(2)}`);
+  const [{ origin }, compared] = [shownZone(), comparison.value];
+  const parts = [zoneAddress(zone.value.name), `origin=${origin.x},${origin.y}`];
+  parts.push(`x=${+x.toFixed(3)}`, `y=${+y.toFixed(3)}`, `zoom=${+map.getZoom().toFixed(2)}`);
   if (shownLayers.value) parts.push(`layers=${shownLayers.value}`);
   if (chunkGrid.value) parts.push('grid=1');
+  if (compared === 'live') parts.push('compare=live');
+  else if (compared) parts.push(`compare=${compared.from}-${compared.to}`);
+  if (compared && side.value === 'before') parts.push('side=before');
   history.replaceState(null, '', parts.join('&'));
 }
 
@@ -56,7 +79,7 @@ function finishRestoring() {
 
 export function startAddress() {
   addEventListener('hashchange', follow);
-  zone.watch(finishRestoring);
+  shown.watch(finishRestoring);
   zones.watch((list) => {
     if (!wanted.value && list?.length) location.replace(zoneAddress(list[0].name));
   });
@@ -65,7 +88,6 @@ export function startAddress() {
     clearTimeout(timer);
     timer = setTimeout(record, SETTLE_MS);
   });
-  shownLayers.watch(record);
-  chunkGrid.watch(record);
+  for (const value of [shownLayers, chunkGrid, comparison, side]) value.watch(record);
   follow();
 }

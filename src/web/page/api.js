@@ -14,9 +14,16 @@ import { online } from './state.js';
  * @property {number} height
  * @property {string | null} biome
  * @property {number} revision
+ * @property {number} created Tells it from an earlier zone of its name.
+ * @property {string | null} draft_of
  *
  * @typedef {object} ZoneDetails
+ * @property {ProjectionData} projection
+ * @property {string | null} background
+ * @property {'diamonds' | 'squares'} cut
  * @property {number} chunk_size
+ * @property {number} chunk_width
+ * @property {number} chunk_height
  * @property {Chunk[]} chunks
  * @property {string} empty_version
  * @property {Layer[]} layers
@@ -68,13 +75,17 @@ export function zonePath(zone, resource, query = {}) {
   return String(parameters) ? `${path}?${parameters}` : path;
 }
 
-/** @param {Response} reply */
-async function refusal(reply) {
-  const problem = await reply.json().catch(() => null);
-  // A gateway's error page, in place of the server's own problem, means that the server is away.
-  if (!problem?.detail && reply.status >= 502) return unreachable();
+/** @param {number} status @param {string} body */
+function refusal(status, body) {
+  let detail;
+  try {
+    ({ detail } = JSON.parse(body));
+  } catch {
+    // A gateway's error page, in place of the server's own problem, means that the server is away.
+    if (status >= 502) return unreachable();
+  }
   online.value = true;
-  return new RequestError(problem?.detail ?? `the server answered ${reply.status}`, reply.status);
+  return new RequestError(detail ?? `the server answered ${status}`, status);
 }
 
 function unreachable() {
@@ -99,7 +110,7 @@ async function exchange(read, path, { token: secret = token(), ...options } = {}
     throw error.name === 'AbortError' ? error : unreachable();
   };
   const reply = await fetch(path, { ...options, headers }).catch(lost);
-  if (!reply.ok) throw await refusal(reply);
+  if (!reply.ok) throw refusal(reply.status, await reply.text().catch(lost));
   const body = await read(reply).catch(lost);
   online.value = true;
   return { headers: reply.headers, body };
@@ -139,6 +150,38 @@ export function sendJson(method, path, body, headers) {
     body: JSON.stringify(body),
     headers: { 'Content-Type': 'application/json', ...headers },
   });
+}
+
+/**
+ * A PUT whose progress can be followed, which fetch() does not allow. `cancelled` stops it only
+ * while part of the body is unsent: after that the server may act on it, and its reply is awaited.
+ * @param {string} path
+ * @param {FormData | Blob} body
+ * @param {Record<string, string>} headers
+ * @param {{cancelled: AbortSignal, onProgress: (share: number) => void}} watch
+ * @returns {Promise<any>} The reply's JSON.
+ */
+export function sendFiles(path, body, headers, { cancelled, onProgress }) {
+  cancelled.throwIfAborted();
+  const transfer = new XMLHttpRequest();
+  const stop = () => transfer.abort();
+  transfer.open('PUT', path);
+  if (token()) transfer.setRequestHeader('Authorization', `Bearer ${token()}`);
+  for (const [name, value] of Object.entries(headers)) transfer.setRequestHeader(name, value);
+  cancelled.addEventListener('abort', stop);
+  transfer.upload.onprogress = ({ loaded, total }) => {
+    if (loaded === total) cancelled.removeEventListener('abort', stop);
+    onProgress(loaded / total);
+  };
+  transfer.send(body);
+  return new Promise((resolve, reject) => {
+    transfer.onabort = () => reject(cancelled.reason);
+    transfer.onerror = () => reject(unreachable());
+    transfer.onload = () => {
+      if (transfer.status < 300) resolve(transfer.responseText);
+      else reject(refusal(transfer.status, transfer.responseText));
+    };
+  }).then(JSON.parse);
 }
 
 /**

@@ -1,44 +1,67 @@
-// The active layer's cells around the pointer, read ahead for the readout and for the next stroke.
+// The open zone's cells, as far as they have been read since it last changed. A stroke's conditions
+// come from here, so they are what the user saw.
 /** @import { Manifest, Point } from './api.js' */
 /** @import { Area } from './geometry.js' */
 import { readCells } from './api.js';
-import { areaAround } from './geometry.js';
-import { activeLayer, change, online, zone } from './state.js';
+import { areaAround, holds } from './geometry.js';
+import { change, wanted } from './state.js';
 
-const REACH = 32;
+/** More than this many are not read unless the job cannot do without them. */
+export const CHEAP_CELLS = 320 * 320;
+const MOST_KEPT = 8;
+const STEP = 32;
 
-/** @type {{key: string, area: Area, rows: number[][]} | null} */
-let near = null;
-let writes = 0;
-
-/** @param {Manifest} manifest @param {number} layer */
-function keyOf({ name }, layer) {
-  return JSON.stringify([name, layer, change.value.revision, writes]);
-}
+/** @type {{name: string, layer: number, area: Area, rows: number[][]}[]} */
+let kept = [];
+let generation = 0;
 
 /** Call it when a write of this page's has ended: its event may still be on the way. */
 export function forgetCells() {
-  writes++;
+  kept = [];
+  generation++;
 }
 
 /**
- * The area's cells in rows, or null unless they are at hand and current.
- * @param {Manifest} manifest
+ * The area's cells in rows, or null unless they are at hand.
+ * @param {Manifest} zone
  * @param {number} layer
  * @param {Area} area
  */
-export function knownCells(manifest, layer, { x, y, w, h }) {
-  if (!online.value || near?.key !== keyOf(manifest, layer)) return null;
-  const [left, top] = [x - near.area.x, y - near.area.y];
-  if (left < 0 || top < 0 || left + w > near.area.w || top + h > near.area.h) return null;
-  return near.rows.slice(top, top + h).map((row) => row.slice(left, left + w));
+export function knownCells({ name }, layer, { x, y, w, h }) {
+  const ends = [{ x, y }, { x: x + w - 1, y: y + h - 1 }];
+  const part = kept.find(
+    (it) => it.name === name && it.layer === layer && ends.every((end) => holds(it.area, end)),
+  );
+  if (!part) return null;
+  const [left, top] = [x - part.area.x, y - part.area.y];
+  return part.rows.slice(top, top + h).map((row) => row.slice(left, left + w));
 }
 
-/** @param {Point} tile */
-export async function readCellsNear({ x, y }) {
-  const [manifest, layer] = [zone.value, activeLayer.value];
-  if (!manifest) return;
-  const key = keyOf(manifest, layer);
-  const area = areaAround(manifest, [-REACH, REACH].map((d) => ({ x: x + d, y: y + d })));
-  if (area) near = { key, area, rows: await readCells(manifest, layer, area) };
+/** The same, read if need be. @param {Manifest} zone @param {number} layer @param {Area} area */
+export async function cellsOf(zone, layer, area) {
+  const known = knownCells(zone, layer, area);
+  if (known) return known;
+  const began = generation;
+  const rows = await readCells(zone, layer, area);
+  if (began === generation && zone.name === wanted.value && area.w * area.h <= CHEAP_CELLS) {
+    kept = [{ name: zone.name, layer, area, rows }, ...kept].slice(0, MOST_KEPT);
+  }
+  return rows;
+}
+
+/**
+ * What to read ahead around a tile of the zone. It stays the same while the pointer moves a little.
+ * @param {Manifest} zone
+ * @param {Point} tile
+ * @param {number} reach In tiles.
+ */
+export function areaNear(zone, tile, reach) {
+  const [x, y] = [tile.x, tile.y].map((place) => place - (place % STEP) - reach);
+  return /** @type {Area} */ (
+    areaAround(zone, [{ x, y, w: 2 * reach + STEP, h: 2 * reach + STEP }])
+  );
+}
+
+export function startCells() {
+  for (const value of [change, wanted]) value.watch(forgetCells);
 }

@@ -1,6 +1,6 @@
 // Forms in modal dialogs. A failure is shown in the form, which stays open with what was typed.
 import { find, setText } from './dom.js';
-import { cause } from './notices.js';
+import { cause, notify } from './notices.js';
 
 export class FormDialog {
   /** @param {string} selector */
@@ -34,25 +34,36 @@ export class FormDialog {
     );
   }
 
-  /** @param {() => Promise<unknown>} submit */
+  /** @param {boolean} busy */
+  #setBusy(busy) {
+    find('footer :last-child', HTMLButtonElement, this.form).disabled = busy;
+    this.form.setAttribute('aria-busy', String(busy));
+  }
+
+  /**
+   * @param {(cancelled: AbortSignal) => Promise<unknown>} submit It should stop if it still can
+   *   when the dialog is closed under it. If it succeeds even so, the user is told.
+   */
   open(submit) {
-    const button = find('footer :last-child', HTMLButtonElement, this.form);
+    const title = find('h2', HTMLElement, this.form).textContent?.replace(/\?$/, '');
+    const closed = new AbortController();
     this.form.reset();
     this.showProblem(null);
+    this.#setBusy(false);
+    this.dialog.onclose = () => this.dialog.open || closed.abort();
     this.form.onsubmit = async (event) => {
       event.preventDefault();
       this.showProblem(null);
-      button.disabled = true;
-      this.form.ariaBusy = 'true';
+      this.#setBusy(true);
       try {
-        await submit();
-        this.dialog.close();
+        await submit(closed.signal);
+        if (!closed.signal.aborted) this.dialog.close();
+        else notify(`${title}: Cancel came too late, and it was done.`, { kind: 'warning' });
       } catch (error) {
-        this.showProblem(error);
-        if (!this.dialog.open) this.dialog.showModal();
+        if (!closed.signal.aborted) this.showProblem(error);
+        else if (error !== closed.signal.reason) notify(`${title}: ${cause(error)}`);
       }
-      button.disabled = false;
-      this.form.ariaBusy = 'false';
+      if (!closed.signal.aborted) this.#setBusy(false);
     };
     if (!this.dialog.open) this.dialog.showModal();
   }
@@ -61,12 +72,13 @@ export class FormDialog {
 const confirmation = new FormDialog('#confirm-dialog');
 
 /**
- * @param {{title: string, text: string, verb: string}} question
+ * @param {{title: string, text: string, verb: string, destroys?: boolean}} question
  * @param {() => Promise<unknown>} action
  */
-export function confirmThen({ title, text, verb }, action) {
+export function confirmThen({ title, text, verb, destroys = false }, action) {
   setText('#confirm-title', title);
   setText('#confirm-text', text);
   setText('#confirm', verb);
+  find('#confirm').className = destroys ? 'danger' : 'primary';
   confirmation.open(action);
 }

@@ -26,11 +26,12 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
-/** @param {string} name Of a symbol in index.html. */
+/** @param {string} name Of a symbol in icons.svg. */
 export function icon(name) {
   const namespace = 'http://www.w3.org/2000/svg';
   const svg = document.createElementNS(namespace, 'svg');
-  svg.appendChild(document.createElementNS(namespace, 'use')).setAttribute('href', `#i-${name}`);
+  const use = svg.appendChild(document.createElementNS(namespace, 'use'));
+  use.setAttribute('href', `page/icons.svg#${name}`);
   return svg;
 }
 

@@ -1,12 +1,17 @@
-// Keeps the open zone current: fetches its manifest, and follows its events.
-/** @import { Chunk, Manifest } from './api.js' */
+// Keeps the open zone current: fetches its manifest, and follows its events. A window with no
+// stream, or with one that has gone quiet, learns of revisions from the list of zones.
+/** @import { Chunk, Manifest, ZoneSummary } from './api.js' */
+import TileMapRenderer from '../client.mjs';
 import { getJson, hasStatus, token, zonePath } from './api.js';
-import { latest } from './latest.js';
-import { reportUnexpected } from './notices.js';
+import { refresher, retractErrors } from './notices.js';
 import { access, change, online, wanted, zone, zones } from './state.js';
+import { hasTurn } from './turns.js';
 
 /** @type {EventSource | null} */
 let stream = null;
+let stopWatching = () => {};
+/** The open zone's revision in the last list of zones. */
+let listed = 0;
 /** @type {Map<string, Chunk>} As of the newest change. */
 const chunks = new Map();
 /** The revision of a replacement that came right after the newest change; 0 for none. */
@@ -50,6 +55,7 @@ function takeManifest(manifest) {
 }
 
 function disconnect() {
+  stopWatching();
   stream?.close();
   stream = null;
 }
@@ -64,6 +70,7 @@ function subscribe(name, revision, secret) {
   // The browser would resume by itself, but a server that comes back may have other art or another
   // chunk size. The next list of zones starts afresh instead.
   stream.onerror = disconnect;
+  stopWatching = TileMapRenderer.watchStream(stream, connect);
 }
 
 /** EventSource cannot send a header, and a URL may be logged: only private reads put it there. */
@@ -72,7 +79,7 @@ async function tokenForStream() {
 }
 
 /** Starts afresh, from the manifest. */
-export const connect = latest(async () => {
+export const connect = refresher('The zone could not be opened', async () => {
   disconnect();
   const name = wanted.value;
   if (!name) return;
@@ -80,25 +87,33 @@ export const connect = latest(async () => {
     const [manifest, secret] = await Promise.all([getJson(zonePath(name)), tokenForStream()]);
     if (name !== wanted.value) return;
     takeManifest(manifest);
-    if (!document.hidden) subscribe(name, manifest.revision, secret);
+    if (hasTurn.value) subscribe(name, manifest.revision, secret);
   } catch (error) {
     if (!hasStatus(error, 400, 401, 404)) throw error;
     zone.value = null;
   }
-}, reportUnexpected('The zone could not be opened'));
+});
+
+/** @param {ZoneSummary[] | null} list */
+function takeList(list) {
+  const entry = list?.find(({ name }) => name === wanted.value);
+  // A stream has until the next list to bring what this one tells of.
+  const missed = listed > change.value.revision;
+  listed = entry?.revision ?? 0;
+  const differs = zone.value ? listed !== change.value.revision : Boolean(entry);
+  if (stream ? missed || !entry : differs || (entry && hasTurn.value)) connect();
+}
 
 export function startFeed() {
   wanted.watch(() => {
     disconnect();
+    retractErrors();
+    listed = 0;
     zone.value = null;
     connect();
   });
-  zones.watch((list) => {
-    const exists = list?.some(({ name }) => name === wanted.value);
-    if (!stream && (exists || zone.value)) connect();
-  });
+  zones.watch(takeList);
   access.watch((now) => now?.read || connect());
   online.watch((up) => up || disconnect());
-  // Browsers allow six connections to a server, over all tabs. Hidden ones give theirs back.
-  document.addEventListener('visibilitychange', () => (document.hidden ? disconnect() : connect()));
+  hasTurn.watch((mine) => (mine ? connect() : disconnect()));
 }

@@ -1,26 +1,62 @@
-// Tiles, scene pixels and chunks. Tile (x, y) is a 64x32 diamond centred on scene pixel
-// ((x - y) * 32, (x + y) * 16).
-/** @import { Chunk, Point } from './api.js' */
+// Tiles, areas and chunks in the scene. Where a tile lies is the projection's to say.
+/** @import { Manifest, Point, SceneRect } from './api.js' */
+import TileMapRenderer from '../client.mjs';
+
 /** @typedef {{x: number, y: number, w: number, h: number}} Area A rectangle of tiles. */
 
-/** @param {Point} tile Fractions are allowed. */
-export function tileToScene({ x, y }) {
-  return { x: (x - y) * 32, y: (x + y) * 16 };
+// An area with a ragged edge is outlined tile by tile, up to this many; past that, by a box.
+const MOST_OUTLINED = 1024;
+
+/** @type {WeakMap<Manifest, InstanceType<typeof TileMapRenderer.Projection>>} */
+const projections = new WeakMap();
+
+/** @param {Manifest} zone */
+export function projectionOf(zone) {
+  const projection = projections.get(zone) ?? new TileMapRenderer.Projection(zone.projection);
+  projections.set(zone, projection);
+  return projection;
 }
 
-/** The tile position, with its fractions. @param {Point} pixel */
-export function sceneToTile({ x, y }) {
-  return { x: y / 32 + x / 64, y: y / 32 - x / 64 };
+/** @param {Manifest} zone @param {Point} tile Fractions are allowed. */
+export function tileToScene(zone, { x, y }) {
+  const projection = projectionOf(zone);
+  return { x: projection.sceneX(x, y), y: projection.sceneY(x, y) };
 }
 
-/** The tile whose diamond holds that position. @param {Point} position */
-export function nearestTile({ x, y }) {
-  return { x: Math.floor(x + 0.5), y: Math.floor(y + 0.5) };
+/** The tile position, with its fractions. @param {Manifest} zone @param {Point} pixel */
+export function sceneToTile(zone, { x, y }) {
+  const { wx, wy } = projectionOf(zone).position(x, y);
+  return { x: wx, y: wy };
 }
 
-/** @param {{width: number, height: number}} zone @param {Point} tile */
-export function contains({ width, height }, { x, y }) {
-  return x >= 0 && y >= 0 && x < width && y < height;
+/** The tile whose outline holds a point. @param {Manifest} zone @param {Point} pixel */
+export function tileAt(zone, { x, y }) {
+  return projectionOf(zone).tileAt(x, y);
+}
+
+/** @param {Point} a @param {Point} b */
+export function plus(a, b) {
+  return { x: a.x + b.x, y: a.y + b.y };
+}
+
+/** @param {Point} a @param {Point} b */
+export function minus(a, b) {
+  return { x: a.x - b.x, y: a.y - b.y };
+}
+
+/** @param {Point | null} a @param {Point | null} b */
+export function samePoint(a, b) {
+  return a?.x === b?.x && a?.y === b?.y;
+}
+
+/** How far a layer is drawn from its tiles' places. @param {Manifest} zone @param {number} layer */
+export function layerOffset({ layers }, layer) {
+  return layers[layer]?.offset ?? { x: 0, y: 0 };
+}
+
+/** @param {Point} tile */
+export function oneTile({ x, y }) {
+  return { x, y, w: 1, h: 1 };
 }
 
 /** @param {{width: number, height: number}} zone */
@@ -28,29 +64,106 @@ export function wholeZone({ width, height }) {
   return { x: 0, y: 0, w: width, h: height };
 }
 
+/** @param {Area} area @param {Point} tile */
+export function holds({ x, y, w, h }, tile) {
+  return tile.x >= x && tile.y >= y && tile.x < x + w && tile.y < y + h;
+}
+
+/** @param {{width: number, height: number}} zone @param {Point} tile */
+export function contains(zone, tile) {
+  return holds(wholeZone(zone), tile);
+}
+
+/** The zone's nearest position. @param {Manifest} zone @param {Point} tile */
+export function keptIn({ width, height }, { x, y }) {
+  return { x: Math.min(Math.max(x, 0), width - 1), y: Math.min(Math.max(y, 0), height - 1) };
+}
+
+/** In rows. @param {Area} area */
+export function* tilesOf({ x, y, w, h }) {
+  for (let j = 0; j < h; j++) for (let i = 0; i < w; i++) yield { x: x + i, y: y + j };
+}
+
+/** @param {Area[]} areas */
+export function cellCount(areas) {
+  return areas.reduce((sum, { w, h }) => sum + w * h, 0);
+}
+
 /**
- * The smallest area that holds all the tiles, cut to the zone; null if that leaves nothing.
+ * The smallest area that holds all the tiles or areas.
+ * @param {(Point & {w?: number, h?: number})[]} parts
+ */
+export function span(parts) {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { x, y, w = 1, h = 1 } of parts) {
+    [left, right] = [Math.min(left, x), Math.max(right, x + w)];
+    [top, bottom] = [Math.min(top, y), Math.max(bottom, y + h)];
+  }
+  return { x: left, y: top, w: right - left, h: bottom - top };
+}
+
+/**
+ * Their span, cut to the zone; null if that leaves nothing.
  * @param {{width: number, height: number}} zone
- * @param {Point[]} tiles
+ * @param {(Point | Area)[]} parts
  * @returns {Area | null}
  */
-export function areaAround({ width, height }, tiles) {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y } of tiles) {
-    [left, right] = [Math.min(left, x), Math.max(right, x)];
-    [top, bottom] = [Math.min(top, y), Math.max(bottom, y)];
-  }
-  const [x, y] = [Math.max(left, 0), Math.max(top, 0)];
-  const [w, h] = [Math.min(right + 1, width) - x, Math.min(bottom + 1, height) - y];
+export function areaAround({ width, height }, parts) {
+  const all = span(parts);
+  const [x, y] = [Math.max(all.x, 0), Math.max(all.y, 0)];
+  const [w, h] = [Math.min(all.x + all.w, width) - x, Math.min(all.y + all.h, height) - y];
   return w > 0 && h > 0 ? { x, y, w, h } : null;
 }
 
-/** @param {Chunk} chunk @param {number} size In tiles. */
-export function chunkArea({ cx, cy }, size) {
-  return { x: cx * size, y: cy * size, w: size, h: size };
+/** Clockwise. @param {SceneRect} rect */
+export function corners({ left, top, width, height }) {
+  const shares = [[0, 0], [1, 0], [1, 1], [0, 1]];
+  return shares.map(([u, v]) => ({ x: left + u * width, y: top + v * height }));
 }
 
-/** As tile positions, clockwise from the top. @param {Area} area */
-export function corners({ x, y, w, h }) {
-  return [[0, 0], [w, 0], [w, h], [0, h]].map(([u, v]) => ({ x: x + u - 0.5, y: y + v - 0.5 }));
+/** Whether rows or columns are shifted against each other. @param {Manifest} zone */
+function isRagged(zone) {
+  return ['staggered', 'hexagonal'].includes(projectionOf(zone).orientation);
+}
+
+/** Four corners in the scene that hold an area. @param {Manifest} zone @param {Area} area */
+export function frame(zone, { x, y, w, h }) {
+  if (!isRagged(zone)) {
+    const edge = corners({ left: x - 0.5, top: y - 0.5, width: w, height: h });
+    return edge.map((corner) => tileToScene(zone, corner));
+  }
+  // Of two rows or columns, one is shifted.
+  const size = { w: Math.min(w, 2), h: Math.min(h, 2) };
+  const ends = [{ x, y, ...size }, { x: x + w - size.w, y: y + h - size.h, ...size }];
+  const points = ends
+    .flatMap((end) => [...tilesOf(end)])
+    .flatMap((tile) => projectionOf(zone).outline(tile.x, tile.y));
+  const box = span(points.map((point) => ({ ...point, w: 0, h: 0 })));
+  return corners({ left: box.x, top: box.y, width: box.w, height: box.h });
+}
+
+/** Polygons in the scene that cover the areas. @param {Manifest} zone @param {Area[]} areas */
+export function outlines(zone, areas) {
+  if (!isRagged(zone) || cellCount(areas) > MOST_OUTLINED) {
+    return areas.map((area) => frame(zone, area));
+  }
+  const tiles = areas.flatMap((area) => [...tilesOf(area)]);
+  return tiles.map(({ x, y }) => projectionOf(zone).outline(x, y));
+}
+
+/** @param {Manifest} zone @param {{cx: number, cy: number}} chunk */
+export function chunkCorners(zone, { cx, cy }) {
+  const { chunk_size: size, chunk_width: width, chunk_height: height } = zone;
+  if (zone.cut === 'squares') return corners({ left: cx * width, top: cy * height, width, height });
+  return frame(zone, { x: cx * size, y: cy * size, w: size, h: size });
+}
+
+/** The chunk that has a tile's centre. @param {Manifest} zone @param {Point} tile */
+export function chunkOf(zone, tile) {
+  const pixel = tileToScene(zone, tile);
+  const [cx, cy] =
+    zone.cut === 'squares'
+      ? [pixel.x / zone.chunk_width, pixel.y / zone.chunk_height]
+      : [tile.x / zone.chunk_size, tile.y / zone.chunk_size];
+  return { cx: Math.floor(cx), cy: Math.floor(cy) };
 }

@@ -1,7 +1,17 @@
 // Which layers are shown, and which one is painted on. Both are this page's alone.
-/** @import { Layer } from './api.js' */
+/** @import { Layer, Manifest } from './api.js' */
 import { find, make } from './dom.js';
 import { activeLayer, openZone, sameShape, shownLayers, zone } from './state.js';
+
+/** @param {Manifest} manifest */
+export function tileLayers({ layers }) {
+  return [...layers.keys()].filter((index) => layers[index].kind === 'tiles');
+}
+
+/** @param {Manifest} manifest @param {number} index */
+export function layerName({ layers }, index) {
+  return layers[index]?.name || `layer ${index}`;
+}
 
 export function visibleLayers() {
   const { layers } = openZone();
@@ -15,15 +25,16 @@ function setShown(index, shown) {
 }
 
 /** @param {Layer} layer @param {number} index */
-function row({ name, kind }, index) {
-  const label = name || `layer ${index}`;
-  const box = make('input', { type: 'checkbox', ariaLabel: `Show ${label}`, title: 'Show' });
+function row({ kind }, index) {
+  const label = layerName(openZone(), index);
+  const box = make('input', { type: 'checkbox' });
+  box.setAttribute('aria-label', `Show ${label}`);
   box.onchange = () => setShown(index, box.checked);
   const button = make('button', { disabled: kind !== 'tiles' }, make('span', {}, label));
   if (button.disabled) button.append(make('small', {}, kind));
   else button.title = 'Paint on this layer';
   button.onclick = () => (activeLayer.value = index);
-  const item = make('li', {}, box, button);
+  const item = make('li', {}, make('label', { title: 'Show' }, box), button);
   item.dataset.index = String(index);
   return item;
 }
@@ -33,7 +44,8 @@ function showState() {
   for (const item of find('#layers').querySelectorAll('li')) {
     const index = Number(item.dataset.index);
     find('input', HTMLInputElement, item).checked = visibleLayers().includes(index);
-    find('button', HTMLButtonElement, item).ariaPressed = String(index === activeLayer.value);
+    const button = find('button', HTMLButtonElement, item);
+    button.setAttribute('aria-pressed', String(index === activeLayer.value));
   }
 }
 
@@ -51,21 +63,42 @@ function follow(index, before, now) {
   return alike(now)[alike(before).indexOf(index)] ?? -1;
 }
 
-/** @param {Layer[]} now @param {Layer[]} before Empty for a zone that has just been opened. */
-function keepChoices(now, before) {
+/** @param {Layer[]} now @param {Layer[]} before The layers that the choice was made among. */
+function followShown(now, before) {
   const chosen = shownLayers.value;
-  if (chosen && before.length > 0) {
-    shownLayers.value = [...now.keys()].filter((index) => {
-      const was = follow(index, now, before);
-      return was >= 0 ? chosen.includes(was) : now[index].visible;
-    });
-  }
+  if (!chosen) return null;
+  return [...now.keys()].filter((index) => {
+    const was = follow(index, now, before);
+    return was >= 0 ? chosen.includes(was) : now[index].visible;
+  });
+}
+
+/** The layers to draw of another revision, or of a draft's zone. @param {Manifest} manifest */
+export function layersIn({ layers }) {
+  return followShown(layers, openZone().layers);
+}
+
+/** Each tab keeps the layer that it paints on in each zone, over a reload too. */
+function memoryKey() {
+  return `isobake layer ${location.pathname} ${openZone().name}`;
+}
+
+function rememberActive() {
+  if (!zone.value) return;
+  const layers = zone.value.layers.map(({ name, kind }) => ({ name, kind }));
+  sessionStorage.setItem(memoryKey(), JSON.stringify({ index: activeLayer.value, layers }));
+}
+
+/** @param {Layer[]} now */
+function recallActive(now) {
+  const last = JSON.parse(sessionStorage.getItem(memoryKey()) ?? 'null');
   const candidates = [
-    follow(activeLayer.value, before, now),
+    last ? follow(last.index, last.layers, now) : -1,
     now.findIndex(({ kind, visible }) => kind === 'tiles' && visible),
     now.findIndex(({ kind }) => kind === 'tiles'),
   ];
   activeLayer.value = candidates.find((index) => index >= 0) ?? -1;
+  rememberActive();
 }
 
 function revealActiveLayer() {
@@ -77,11 +110,13 @@ export function startLayers() {
     if (!now || sameShape(now, before)) return;
     // The top layer comes first, as in Tiled.
     find('#layers').replaceChildren(...now.layers.map(row).reverse());
-    keepChoices(now.layers, before?.layers ?? []);
+    if (before) shownLayers.value = followShown(now.layers, before.layers);
+    recallActive(now.layers);
     showState();
     // By then the panels have their sizes.
     requestAnimationFrame(revealActiveLayer);
   });
   shownLayers.watch(showState);
   activeLayer.watch(showState);
+  activeLayer.watch(rememberActive);
 }

@@ -1,48 +1,89 @@
 // Messages that appear over the map.
-import { RequestError } from './api.js';
-import { find, make } from './dom.js';
+import { hasStatus } from './api.js';
+import { find, icon, make } from './dom.js';
+import { latest } from './latest.js';
 
-const SHOWN_MS = 5000;
+const SHOWN_MS = 6000;
+const RETRY_MS = 2000;
 const MOST_SHOWN = 3;
+
+/** @type {Map<string, {element: HTMLElement, text: string, times: number}>} By topic. */
+const notices = new Map();
+
+/** @param {string} topic */
+export function retract(topic) {
+  notices.get(topic)?.element.remove();
+  notices.delete(topic);
+}
+
+/** For when what went wrong no longer holds, whatever it was. */
+export function retractErrors() {
+  for (const [topic, { element }] of notices) if (element.matches('.error')) retract(topic);
+}
 
 /**
  * @param {string} text
- * @param {'news' | 'warning' | 'error'} [kind] News goes by itself; the rest waits to be read.
+ * @param {object} [options]
+ * @param {'news' | 'warning' | 'error'} [options.kind] News goes by itself; the rest waits.
+ * @param {string} [options.topic] A notice takes the place of the last one on its topic.
+ * @param {{label: string, run: () => void}} [options.action]
  */
-export function notify(text, kind = 'news') {
-  const list = find('#notices');
-  const dismiss = () => notice.remove();
-  const button = make('button', { className: 'icon', ariaLabel: 'Dismiss', onclick: dismiss }, '×');
-  const notice = make('div', { className: `notice ${kind}` }, make('p', {}, text), button);
-  const others = [...list.children].filter((other) => !other.isEqualNode(notice));
-  list.replaceChildren(...others.slice(1 - MOST_SHOWN), notice);
+export function notify(text, { kind = 'news', topic = text, action } = {}) {
+  const last = notices.get(topic);
+  const times = kind !== 'news' && last?.text === text ? last.times + 1 : 1;
+  const words = make('p', { tabIndex: 0 }, times > 1 ? `${text} (${times} times)` : text);
+  const element = make('div', { className: `notice ${kind}` }, words);
+  const dismiss = () => notices.get(topic)?.element === element && retract(topic);
+  if (action) element.append(make('button', { onclick: action.run }, action.label));
+  element.append(make('button', { className: 'icon', title: 'Dismiss' }, icon('close')));
+  for (const button of element.querySelectorAll('button'))
+    button.addEventListener('click', dismiss);
+
+  retract(topic);
+  [...notices.keys()].slice(0, 1 - MOST_SHOWN).forEach(retract);
+  notices.set(topic, { element, text, times });
+  find('#notices').append(element);
   if (kind === 'news') setTimeout(dismiss, SHOWN_MS);
 }
 
 /** What went wrong, to follow a colon. @param {unknown} error */
 export function cause(error) {
-  if (error instanceof RequestError && error.status === 401) {
-    return 'this server needs a valid token. Enter yours with the key button, at the top right.';
-  }
+  if (hasStatus(error, 401)) return 'this server needs a valid token. Enter yours under Token.';
   return `${error instanceof Error ? error.message : error}`.replace(/\.?$/, '.');
 }
 
 /**
- * A handler for the failure of something that the user asked for.
- * @param {string} what Such as "Nothing was undone".
+ * Does something that the user asked for. A failure is shown until the like of it succeeds.
+ * @template T
+ * @param {string} failure Such as "Could not undo".
+ * @param {() => Promise<T>} action
  */
-export function report(what) {
-  return (/** @type {unknown} */ error) => notify(`${what}: ${cause(error)}`, 'error');
+export async function attempt(failure, action) {
+  try {
+    const result = await action();
+    retract(failure);
+    return result;
+  } catch (error) {
+    notify(`${failure}: ${cause(error)}`, { kind: 'error', topic: failure });
+    return undefined;
+  }
 }
 
 /**
- * The same for what the page fetches by itself. A lost connection, a missing token and a deleted
+ * latest(), for what the page fetches by itself. A lost connection, a missing token and a deleted
  * zone are each shown once elsewhere, and the page fetches again when they are over.
- * @param {string} what
+ * @param {string} failure
+ * @param {() => Promise<unknown>} refresh
  */
-export function reportUnexpected(what) {
-  return (/** @type {unknown} */ error) => {
-    const expected = error instanceof RequestError && [0, 401, 404].includes(error.status);
-    if (!expected) report(what)(error);
-  };
+export function refresher(failure, refresh) {
+  const run = latest(
+    () => refresh().then(() => retract(failure)),
+    (error) => {
+      if (hasStatus(error, 0, 401, 404)) return;
+      retract(failure);
+      notify(`${failure}: ${cause(error)}`, { kind: 'error', topic: failure });
+      if (hasStatus(error, 503)) setTimeout(run, RETRY_MS);
+    },
+  );
+  return run;
 }

@@ -1,91 +1,158 @@
-// The open zone's tiles, in their real art.
+// The open zone's tiles, in their real art, a tileset at a time.
+/** @import { Choice, PaletteTile } from './sheet.js' */
+/** @import { Stamp } from './stamps.js' */
 import { getJson, zonePath } from './api.js';
-import { find, make, setText } from './dom.js';
-import { LazyImage } from './images.js';
-import { latest } from './latest.js';
-import { reportUnexpected } from './notices.js';
-import { brush, tool, zone } from './state.js';
+import { brush, seed, setRandom, takeUp } from './brush.js';
+import { find, setText } from './dom.js';
+import { count } from './format.js';
+import { projectionOf, span } from './geometry.js';
+import { onKey } from './keys.js';
+import { refresher } from './notices.js';
+import { Sheet } from './sheet.js';
+import { codeOf, middleOf, single, stampOf } from './stamps.js';
+import { openZone, sameShape, wanted, zone } from './state.js';
 
-/** @typedef {{code: number, name: string | null, url: string}} PaletteTile */
+/** @typedef {{name: string, first: number, count: number, columns: number}} Tileset */
 
-const PAGE = 400;
 const FILTER_FROM = 25;
-// Above a tile's code, a cell has Tiled's three flip bits.
-const CODES = 2 ** 29;
+const PIXEL_ART_WIDTH = 32;
 
 const filter = find('#palette-filter', HTMLInputElement);
+const tilesetChoice = find('#tileset', HTMLSelectElement);
+const sheet = new Sheet(choose);
 /** @type {Map<number, PaletteTile>} */
 let tiles = new Map();
-let loadedFor = '';
-/** @type {LazyImage[]} */
-let images = [];
+/** @type {Tileset[]} */
+let tilesets = [];
+/** @type {(PaletteTile | undefined)[]} */
+let listed = [];
+/** @type {Map<string, Stamp>} What the brush last held in each zone. */
+const lastBrushes = new Map();
+let choosing = false;
 
 /** @param {number} cell */
 export function describeCell(cell) {
-  const code = cell % CODES;
+  const code = codeOf(cell);
   return `${tiles.get(code)?.name ?? `tile ${code}`}${cell === code ? '' : ', flipped'}`;
 }
 
-/** @param {PaletteTile} tile @param {number} index */
-function swatch({ code, name, url }, index) {
-  const image = new LazyImage();
-  images.push(image);
-  image.show(url.replace(/^\//, ''));
-  const input = make('input', { type: 'radio', name: 'tile', value: String(code) });
-  input.onclick = () => {
-    brush.value = code;
-    if (tool.value === 'pan' || tool.value === 'picker') tool.value = 'brush';
-  };
-  if (index < 10) input.dataset.key = String(index);
-  const label = make('span', {}, name ?? String(code));
-  const title = `${name ?? 'tile'} (code ${code})`;
-  return make('label', { className: 'swatch', title }, input, image.element, label);
+/** The same for zones in which each code is the same tile. */
+export function artOf() {
+  return openZone().biome ?? JSON.stringify(tilesets);
+}
+
+/** @param {Choice[]} block @param {boolean} adds To the tiles that are drawn by lot; or drops. */
+function choose(block, adds) {
+  let stamp = stampOf(openZone(), block, middleOf(span(block)));
+  if (adds) {
+    const cells = new Set(brush.value.map(({ cell }) => cell));
+    if (cells.size === 1 || !cells.delete(block[0].cell)) cells.add(block[0].cell);
+    const row = [...cells].map((cell, x) => ({ x, y: 0, cell }));
+    stamp = stampOf(openZone(), row, middleOf(span(row)));
+    setRandom(true);
+  }
+  choosing = true;
+  takeUp(stamp);
+  choosing = false;
+}
+
+/** @param {number} code */
+function tilesetOf(code) {
+  return tilesets.findLastIndex(({ first }) => first <= code);
+}
+
+function showTiles() {
+  const sought = filter.value.trim().toLowerCase();
+  const index = tilesetChoice.selectedIndex;
+  const tileset = sought ? undefined : tilesets[index];
+  if (tileset?.columns) {
+    listed = Array.from({ length: tileset.count }, (_, i) => tiles.get(tileset.first + i));
+  } else {
+    listed = [...tiles.values()].filter(({ code, name }) =>
+      tileset ? tilesetOf(code) === index : `${code} ${name ?? ''}`.toLowerCase().includes(sought),
+    );
+  }
+  find('#palette-none').hidden = !sought || listed.length > 0;
+  sheet.show(listed, tileset?.columns ?? 0);
 }
 
 function showChoice() {
-  setText('#chosen-tile', describeCell(brush.value));
-  for (const input of find('#palette').querySelectorAll('input')) {
-    input.checked = Number(input.value) === brush.value % CODES;
-    if (input.checked) input.scrollIntoView({ block: 'nearest' });
-  }
+  const stamp = brush.value;
+  const codes = new Set(stamp.map(({ cell }) => codeOf(cell)));
+  const several = seed.value === null ? count(stamp.length, 'tile') : `one of ${codes.size}`;
+  setText('#chosen-tile', stamp.length > 1 ? several : stamp[0] ? describeCell(stamp[0].cell) : '');
+  sheet.mark(codes);
 }
 
-function showTiles(limit = PAGE) {
-  const sought = filter.value.trim().toLowerCase();
-  const matching = [...tiles.values()].filter(({ code, name }) =>
-    `${code} ${name ?? ''}`.toLowerCase().includes(sought),
+/** Turns to the tile that the brush has got from elsewhere. */
+function revealChoice() {
+  const [first, second] = brush.value;
+  if (!first || second || choosing) return;
+  const index = tilesetOf(codeOf(first.cell));
+  if (index >= 0 && index !== tilesetChoice.selectedIndex && !filter.value) {
+    tilesetChoice.selectedIndex = index;
+    showTiles();
+  }
+  sheet.reveal(codeOf(first.cell));
+}
+
+/** @param {PaletteTile[]} list @param {Tileset[]} sets */
+function take(list, sets) {
+  const before = tilesetChoice.value;
+  [tiles, tilesets] = [new Map(list.map((tile) => [tile.code, tile])), sets];
+  tilesetChoice.replaceChildren(
+    ...sets.map(({ name }, i) => new Option(name || `tileset ${i + 1}`)),
   );
-  for (const image of images) image.dispose();
-  images = [];
-  find('#palette').replaceChildren(...matching.slice(0, limit).map(swatch));
-  find('#palette-more').hidden = matching.length <= limit;
-  find('#palette-more').onclick = () => showTiles(limit + PAGE);
-}
-
-const load = latest(async () => {
-  const name = zone.value?.name;
-  if (!name) return;
-  /** @type {PaletteTile[]} */
-  const list = (await getJson(zonePath(name, 'palette'))).tiles;
-  // After a reconnection it is mostly the same, and should keep its place.
-  if (JSON.stringify(list) === JSON.stringify([...tiles.values()])) return;
-  tiles = new Map(list.map((tile) => [tile.code, tile]));
-  if (name !== loadedFor || !tiles.has(brush.value % CODES)) {
-    brush.value = list.find(({ code }) => code !== 0)?.code ?? 0;
-    filter.value = '';
-    find('#palette-panel .scrolls').scrollTop = 0;
-  }
-  loadedFor = name;
+  tilesetChoice.value = before;
+  tilesetChoice.selectedIndex = Math.max(tilesetChoice.selectedIndex, 0);
+  tilesetChoice.hidden = sets.length < 2;
   filter.hidden = list.length < FILTER_FROM;
   showTiles();
-  showChoice();
-}, reportUnexpected('The palette could not be read'));
+}
+
+const load = refresher('The palette could not be read', async () => {
+  const manifest = zone.value;
+  if (!manifest) return;
+  /** @type {{tiles: PaletteTile[], tilesets: Tileset[]}} */
+  const { tiles: list, tilesets: sets = [] } = await getJson(zonePath(manifest.name, 'palette'));
+  if (manifest !== zone.value) return;
+  // After a reconnection it is mostly the same, and should keep its place.
+  if (JSON.stringify([list, sets]) === JSON.stringify([[...tiles.values()], tilesets])) return;
+  take(list, sets);
+  find('#palette').classList.toggle(
+    'pixel-art',
+    projectionOf(manifest).tileWidth <= PIXEL_ART_WIDTH,
+  );
+
+  const held = brush.value.length > 0 ? brush.value : lastBrushes.get(manifest.name);
+  const suits = held?.every(({ cell, layer }) => tiles.has(codeOf(cell)) && layer === undefined);
+  brush.value = held && suits ? [...held] : single(list.find(({ code }) => code !== 0)?.code ?? 0);
+});
 
 export function startPalette() {
-  zone.watch(load);
-  brush.watch(showChoice);
-  filter.oninput = () => {
+  wanted.watch((_, before) => {
+    if (brush.value.length > 0) lastBrushes.set(before, brush.value);
+    brush.value = [];
+    filter.value = '';
+    take([], []);
+  });
+  zone.watch((now, before) => {
+    // A stamp's layers may have moved.
+    const hasLayers = brush.value.some(({ layer }) => layer !== undefined);
+    if (hasLayers && !sameShape(now, before)) brush.value = single(brush.value[0].cell);
+    load();
+  });
+  brush.watch(revealChoice);
+  for (const value of [brush, seed]) value.watch(showChoice);
+  filter.oninput = showTiles;
+  tilesetChoice.onchange = () => {
+    filter.value = '';
     showTiles();
-    showChoice();
   };
+  for (let digit = 1; digit <= 9; digit++) {
+    onKey(String(digit), () => {
+      const tile = listed.filter((it) => it?.code)[digit - 1];
+      if (tile) takeUp(single(tile.code));
+    });
+  }
 }

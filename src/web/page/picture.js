@@ -2,15 +2,14 @@
 // are decoded, so nothing blinks; an edit refreshes only the tiles over the chunks it dirtied.
 /* global L */
 /** @import { Chunk, Manifest } from './api.js' */
-import { hasStatus, layerQuery, request, zonePath } from './api.js';
-import { make } from './dom.js';
-import { chunkArea, corners } from './geometry.js';
-import { latest } from './latest.js';
-import { reportUnexpected } from './notices.js';
-import { change, openZone, shownLayers, zone } from './state.js';
-import { map, sceneBounds, tileToLatLng } from './viewer.js';
+import { layerQuery, request, zonePath } from './api.js';
+import { find, make } from './dom.js';
+import { chunkCorners } from './geometry.js';
+import { layersIn } from './layers.js';
+import { refresher } from './notices.js';
+import { change, shown, shownLayers, shownRevision, shownZone, zone } from './state.js';
+import { map, sceneBounds, sceneToLatLng } from './viewer.js';
 
-const BUSY_RETRY_MS = 1000;
 const PATIENCE_MS = 5000;
 
 /** The newest revision whose changes are all on screen. */
@@ -54,18 +53,15 @@ class ZonePicture extends L.GridLayer {
     const canvas = make('canvas', { width: side, height: side });
     const abort = new AbortController();
     let first = true;
-    const refresh = latest(
-      async () => {
+    const refresh = refresher('Part of the map could not be drawn', async () => {
+      try {
         await draw(canvas, `map/${level + maxZoom}/${x}/${y}.png`, abort.signal);
         if (first) done(undefined, canvas);
         first = false;
-      },
-      (error) => {
-        if (abort.signal.aborted) return;
-        if (hasStatus(error, 503)) setTimeout(refresh, BUSY_RETRY_MS);
-        else reportUnexpected('Part of the map could not be drawn')(error);
-      },
-    );
+      } catch (error) {
+        if (!abort.signal.aborted) throw error;
+      }
+    });
     const span = side / 2 ** level;
     const bounds = L.latLngBounds([-y * span, x * span], [-(y + 1) * span, (x + 1) * span]);
     // A scaled pixel is filtered from a little past its tile's edge.
@@ -76,8 +72,8 @@ class ZonePicture extends L.GridLayer {
 
   /** @param {Chunk[]} [chunks] Everything by default. */
   refresh(chunks) {
-    const size = this.#manifest.chunk_size;
-    const areas = chunks?.map((c) => L.latLngBounds(corners(chunkArea(c, size)).map(tileToLatLng)));
+    const outlines = chunks?.map((chunk) => chunkCorners(this.#manifest, chunk));
+    const areas = outlines?.map((corners) => L.latLngBounds(corners.map(sceneToLatLng)));
     const stale = [...this.#tiles.values()].filter(
       ({ bounds }) => areas?.some((area) => area.intersects(bounds)) ?? true,
     );
@@ -91,8 +87,8 @@ class ZonePicture extends L.GridLayer {
  * @param {AbortSignal} signal
  */
 async function draw(canvas, resource, signal) {
-  const layers = layerQuery(openZone(), shownLayers.value);
-  const path = zonePath(openZone().name, resource, { layers });
+  const layers = layerQuery(shownZone(), layersIn(shownZone()));
+  const path = zonePath(shownZone().name, resource, { layers, revision: shownRevision() });
   const reply = layers === '' ? null : await request(path, { signal });
   const version = reply?.headers.get('ETag') ?? '';
   if (version && version === canvas.dataset.version) return;
@@ -106,7 +102,7 @@ async function draw(canvas, resource, signal) {
 
 /** What a ZonePicture is built around. @param {Manifest | null} m */
 function layout(m) {
-  return JSON.stringify(m && [m.name, m.map, m.bounds, m.chunk_size]);
+  return JSON.stringify(m && [m.map, m.bounds, m.cut, m.chunk_size, m.projection]);
 }
 
 /**
@@ -129,17 +125,27 @@ export function startPicture() {
   let picture;
   let drawing = Promise.resolve();
   let isNew = false;
-  zone.watch((now, before) => {
+  let showsPresent = true;
+  const showLoading = () => (find('#loading').hidden = !picture?.isLoading());
+
+  shown.watch((now, before) => {
+    const showedPresent = showsPresent;
+    showsPresent = now === zone.value;
     isNew = layout(now) !== layout(before);
-    if (!isNew) return;
-    picture?.remove();
-    picture = now ? new ZonePicture(now).addTo(map) : undefined;
+    if (isNew) {
+      picture?.remove();
+      picture = now ? new ZonePicture(now).on('loading load', showLoading).addTo(map) : undefined;
+      showLoading();
+      // It has what the change that comes with this manifest will tell of.
+      queueMicrotask(() => (isNew = false));
+    } else if (!showsPresent || !showedPresent) {
+      picture?.refresh();
+    }
   });
   change.watch(({ revision, dirty, kind }) => {
     // A chunk's version says nothing of the layers that only this page shows.
     const isListed = kind === 'edit' || (kind === 'replace' && !shownLayers.value);
-    const refreshed = isNew ? null : picture?.refresh(isListed ? dirty : undefined);
-    isNew = false;
+    const refreshed = showsPresent && !isNew && picture?.refresh(isListed ? dirty : undefined);
     drawing = Promise.all([drawing, refreshed]).then(() => {
       drawn = revision;
       progress.dispatchEvent(new Event('drawn'));

@@ -2,25 +2,25 @@
 // The same requests notice when the server goes away and comes back.
 import { getJson } from './api.js';
 import { find, setText } from './dom.js';
-import { latest } from './latest.js';
-import { reportUnexpected } from './notices.js';
-import { access, online, zones } from './state.js';
+import { refresher } from './notices.js';
+import { access, online, zone, zones } from './state.js';
 import { showStats } from './stats.js';
 
 const INTERVAL_MS = 1500;
 const PATIENCE_MS = 10_000;
 
-/** @param {boolean} storeUp */
-function showConnection(storeUp = true) {
+let storeUp = true;
+
+function showConnection() {
   const lost = 'The connection to the server is lost. The page will catch up when it is back.';
   const storeDown = 'The server cannot reach its database, so changes cannot be saved for now.';
-  setText('#connection', online.value ? 'Live' : 'Offline');
+  setText('#connection', !online.value ? 'Offline' : zone.value?.draft_of ? 'Draft' : 'Live');
   setText('#trouble', online.value ? storeDown : lost);
   find('#connection').classList.toggle('lost', !online.value);
   find('#trouble').hidden = online.value && storeUp;
 }
 
-export const poll = latest(async () => {
+export const poll = refresher('The list of zones could not be read', async () => {
   const options = { signal: AbortSignal.timeout(PATIENCE_MS) };
   access.value = await getJson('v1/access', options);
   if (!access.value?.read) {
@@ -33,13 +33,14 @@ export const poll = latest(async () => {
     getJson('v1/stats', options),
   ]);
   zones.value = list.zones;
+  storeUp = stats.store.up;
   showStats(stats);
-  showConnection(stats.store.up);
-}, reportUnexpected('The list of zones could not be read'));
+  showConnection();
+});
 
 export function startPolling() {
   const pollIfSeen = () => document.hidden || poll();
-  online.watch(() => showConnection());
+  for (const value of [online, zone]) value.watch(showConnection);
   document.addEventListener('visibilitychange', pollIfSeen);
   setInterval(pollIfSeen, INTERVAL_MS);
   poll();

@@ -1,100 +1,89 @@
-// Which cells a tool covers, and the edits that paint them.
-/** @import { Point } from './api.js' */
+// Which tiles a line or a flood covers, in any projection.
+/** @import { Manifest, Point } from './api.js' */
 /** @import { Area } from './geometry.js' */
-/** @typedef {Area & {was: number}} Patch A rectangle whose cells all held `was`. */
+import { minus, projectionOf, samePoint, tileToScene } from './geometry.js';
 
 /**
  * The tiles after `from`, up to and including `to`. Each shares an edge with the one before, so
  * that a wall drawn in a hurry has no gaps for a flood fill, or a player, to slip through.
+ * @param {Manifest} zone
  * @param {Point} from
  * @param {Point} to
  */
-export function line(from, to) {
-  const [across, down] = [Math.abs(to.x - from.x), Math.abs(to.y - from.y)];
+export function line(zone, from, to) {
+  const projection = projectionOf(zone);
+  /** From the line's end, in units that make a tile as high as it is wide. @param {Point} tile */
+  const place = (tile) => {
+    const { x, y } = minus(tileToScene(zone, tile), tileToScene(zone, to));
+    return { x: x / projection.tileWidth, y: y / projection.tileHeight };
+  };
+  const start = place(from);
+  const remaining = (/** @type {Point} */ tile) => Math.hypot(place(tile).x, place(tile).y);
+  const astray = (/** @type {Point} */ tile) =>
+    Math.abs(place(tile).x * start.y - place(tile).y * start.x);
+
   const tiles = [];
-  for (let i = 0, j = 0; i < across || j < down; ) {
-    if ((2 * i + 1) * down < (2 * j + 1) * across) i++;
-    else j++;
-    tiles.push({
-      x: from.x + i * Math.sign(to.x - from.x),
-      y: from.y + j * Math.sign(to.y - from.y),
-    });
+  for (let at = from; !samePoint(at, to); tiles.push(at)) {
+    const left = remaining(at);
+    const nearer = projection
+      .neighbours(at.x, at.y)
+      .filter((tile) => remaining(tile) < left - 1e-9);
+    at = nearer.sort((a, b) => astray(a) - astray(b))[0] ?? to;
   }
   return tiles;
 }
 
 /**
  * The cells that equal the one at `start` and are joined to it by their edges.
- * @param {number[][]} rows
+ * @param {Manifest} zone
+ * @param {Area} area
+ * @param {number[][]} rows The area's cells.
  * @param {Point} start
- * @returns {(x: number, y: number) => boolean}
  */
-export function flood(rows, start) {
-  const width = rows[0].length;
-  const target = rows[start.y][start.x];
-  const reached = new Uint8Array(width * rows.length);
+export function flood(zone, area, rows, start) {
+  // Where a tile's neighbours are depends only on whether its column and its row are odd.
+  const steps = [0, 1, 2, 3].map((kind) => {
+    const tile = { x: area.x + (kind & 1), y: area.y + (kind >> 1) };
+    return projectionOf(zone).neighbours(tile.x, tile.y).map((next) => minus(next, tile));
+  });
+  const target = rows[start.y - area.y][start.x - area.x];
+  const reached = new Uint8Array(area.w * area.h);
   const queue = new Int32Array(reached.length);
   let queued = 0;
-  /** @param {number} x @param {number} y */
-  const visit = (x, y) => {
-    if (rows[y]?.[x] !== target || reached[y * width + x]) return;
-    reached[y * width + x] = 1;
-    queue[queued++] = y * width + x;
+  /** @param {number} i @param {number} j */
+  const visit = (i, j) => {
+    if (rows[j]?.[i] !== target || reached[j * area.w + i]) return;
+    reached[j * area.w + i] = 1;
+    queue[queued++] = j * area.w + i;
   };
-  visit(start.x, start.y);
+  visit(start.x - area.x, start.y - area.y);
   for (let next = 0; next < queued; next++) {
-    const x = queue[next] % width;
-    const y = (queue[next] - x) / width;
-    visit(x - 1, y);
-    visit(x + 1, y);
-    visit(x, y - 1);
-    visit(x, y + 1);
+    const i = queue[next] % area.w;
+    const j = (queue[next] - i) / area.w;
+    for (const step of steps[(i & 1) + 2 * (j & 1)]) visit(i + step.x, j + step.y);
   }
-  return (x, y) => reached[y * width + x] === 1;
+  return patches(area, (x, y) => (reached[(y - area.y) * area.w + x - area.x] ? target : null));
 }
 
 /**
- * The covered cells as rectangles: runs along a row, each joined to an equal run above it.
+ * An area as rectangles of equal cells: runs along a row, each joined to an equal run above it.
  * @param {Area} area
- * @param {number[][]} rows The area's cells.
- * @param {(x: number, y: number) => boolean} covers In the zone's coordinates.
+ * @param {(x: number, y: number) => number | null} cellAt Null leaves a tile out.
  */
-export function patches(area, rows, covers) {
-  /** @type {Patch[]} */
+export function patches(area, cellAt) {
+  /** @type {(Area & {was: number})[]} */
   const found = [];
-  /** @type {Patch[]} The last patch that began in each column. */
+  /** @type {typeof found} The last patch that began in each column. */
   const above = [];
-  rows.forEach((row, j) => {
-    const y = area.y + j;
+  for (let y = area.y; y < area.y + area.h; y++) {
     for (let i = 0, w = 1; i < area.w; i += w, w = 1) {
-      const [x, was] = [area.x + i, row[i]];
-      if (!covers(x, y)) continue;
-      while (row[i + w] === was && covers(x + w, y)) w++;
+      const [x, was] = [area.x + i, cellAt(area.x + i, y)];
+      if (was === null) continue;
+      while (i + w < area.w && cellAt(x + w, y) === was) w++;
       const last = above[i];
       if (last?.was === was && last.w === w && last.y + last.h === y) last.h++;
       else found.push((above[i] = { x, y, w, h: 1, was }));
     }
-  });
+  }
   return found;
-}
-
-/**
- * The parts of `all` whose cells hold what is `expected` of their patch.
- * @param {Patch[]} all
- * @param {Area} area Around them.
- * @param {number[][]} rows The area's cells.
- * @param {(patch: Patch) => number} expected
- */
-export function stillHolding(all, area, rows, expected) {
-  return all.flatMap((patch) => {
-    const [left, top] = [patch.x - area.x, patch.y - area.y];
-    const own = rows.slice(top, top + patch.h).map((row) => row.slice(left, left + patch.w));
-    const intact = patches(patch, own, () => true).filter(({ was }) => was === expected(patch));
-    return intact.map((part) => ({ ...part, was: patch.was }));
-  });
-}
-
-/** @param {Area[]} areas */
-export function cellCount(areas) {
-  return areas.reduce((sum, { w, h }) => sum + w * h, 0);
 }

@@ -48,11 +48,19 @@ export const change = new Value(
   /** @type {Change} */ ({ revision: 0, dirty: [], kind: 'unknown' }),
 );
 
-/** The tile under the pointer. */
+/**
+ * What is being reviewed in place of the present: two revisions, or a draft and its live zone.
+ * @typedef {{from: number, to: number} | 'live'} Comparison
+ */
+export const comparison = new Value(/** @type {Comparison | null} */ (null));
+/** Which of the two is on the map. */
+export const side = new Value(/** @type {'before' | 'after'} */ ('after'));
+/** The manifest of what is on the map: the zone, or a side of the comparison. */
+export const shown = new Value(/** @type {Manifest | null} */ (null));
+
+/** The tile under the pointer or the keyboard's cursor, or the one that was last touched. */
 export const hovered = new Value(/** @type {Point | null} */ (null));
 export const tool = new Value('pan');
-/** The cell that painting writes: a tile's code, with its flip bits. */
-export const brush = new Value(0);
 /** The index of the layer to paint on; -1 if the zone has no tile layer. */
 export const activeLayer = new Value(0);
 /** The indexes of the layers to draw; null for those that the zone itself shows. */
@@ -65,6 +73,20 @@ export function openZone() {
   return zone.value;
 }
 
+/** The same for what is on the map. */
+export function shownZone() {
+  return shown.value ?? openZone();
+}
+
+/** What a query must say to get what is on the map; null for the present. */
+export function shownRevision() {
+  return shown.value === zone.value ? null : shownZone().revision;
+}
+
+export function mayPaint() {
+  return Boolean(zone.value && access.value?.write && !comparison.value);
+}
+
 /**
  * Whether tile positions, layer indexes and codes mean the same in both.
  * @param {Manifest | null} a
@@ -72,7 +94,9 @@ export function openZone() {
  */
 export function sameShape(a, b) {
   /** @param {Manifest | null} m */
-  const shape = (m) =>
-    JSON.stringify(m && [m.name, m.width, m.height, m.biome, m.origin, m.layers]);
+  const shape = (m) => {
+    const grid = m && [m.width, m.height, m.origin, m.projection];
+    return JSON.stringify(m && [m.name, m.created, m.biome, m.layers, grid]);
+  };
   return shape(a) === shape(b);
 }

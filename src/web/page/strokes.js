@@ -1,136 +1,105 @@
-// Sending strokes to the server, and undoing and redoing them. Every edit is conditional on what
-// the cell should hold, so none of the three overwrites what someone else has painted since.
+// Sending a stroke. Each cell is conditional on what the user saw in it, so a stroke does not paint
+// over a colleague's edit that has not been shown yet. It says so, and offers to.
 /** @import { Manifest } from './api.js' */
-/** @import { Area } from './geometry.js' */
-/** @import { Patch } from './shapes.js' */
-import { hasStatus, readCells, sendJson, zonePath } from './api.js';
-import { forgetCells, knownCells } from './cells.js';
-import { find } from './dom.js';
+/** @import { Dab } from './stamps.js' */
+import { getJson, zonePath } from './api.js';
+import { cellsOf, CHEAP_CELLS } from './cells.js';
 import { count } from './format.js';
-import { notify, report } from './notices.js';
-import { cellCount, patches, stillHolding } from './shapes.js';
-import { activeLayer, brush, openZone, sameShape, zone } from './state.js';
+import { span, tilesOf } from './geometry.js';
+import { attempt, notify } from './notices.js';
+import { persist, post } from './outbox.js';
+import { patches } from './shapes.js';
+import { MOST_MARKS } from './stamps.js';
+import { sameShape } from './state.js';
+import { enqueueStroke, remember } from './undo.js';
 
-/**
- * @typedef {{zone: Manifest, layer: number, cell: number, area: Area, patches: Patch[]}} Stroke
- * @typedef {{undo: Stroke[], redo: Stroke[], manifest: Manifest}} Stacks
- */
+// The server's limits on a request.
+const MOST_EDITS = 20_000;
+const MOST_BYTES = 2 * 2 ** 20;
+// A stroke that has waited longer makes sure that the zone is still the one that it was made on.
+const FRESH_MS = 3000;
 
-// Well within the server's limits on a batch's edits and bytes.
-const BATCH_EDITS = 10_000;
-const MOST_STROKES = 200;
+/** @param {Dab[]} dabs */
+function byLayer(dabs) {
+  const layers = new Set(dabs.map(({ layer }) => layer));
+  return [...layers].map((layer) => dabs.filter((dab) => dab.layer === layer));
+}
 
-/** @type {Map<string, Stacks>} By zone, so that a look at another zone loses nothing. */
-const stacksByZone = new Map();
-let queue = Promise.resolve();
-let waiting = 0;
+/** @param {Manifest} zone @param {Dab[]} dabs Of one layer. @returns {Promise<Dab[]>} */
+async function withConditions(zone, dabs) {
+  const area = span(dabs);
+  if (dabs[0].was !== undefined || area.w * area.h > CHEAP_CELLS) return dabs;
+  const rows = await cellsOf(zone, dabs[0].layer, area);
+  return dabs.flatMap((dab) =>
+    patches(dab, (x, y) => rows[y - area.y][x - area.x]).map((patch) => ({ ...dab, ...patch })),
+  );
+}
 
-function currentStacks() {
-  const manifest = openZone();
-  let stacks = stacksByZone.get(manifest.name);
-  if (!stacks || !sameShape(stacks.manifest, manifest)) {
-    stacks = { undo: [], redo: [], manifest };
-    stacksByZone.set(manifest.name, stacks);
+/** One edit that has every cell, which is shorter than many. @param {Dab[]} dabs Of one layer. */
+function asBlock(dabs) {
+  const { x, y, w, h } = span(dabs);
+  const tiles = Array.from({ length: h }, () => Array(w).fill(null));
+  for (const dab of dabs) for (const tile of tilesOf(dab)) tiles[tile.y - y][tile.x - x] = dab.cell;
+  return { x, y, layer: dabs[0].layer, tiles };
+}
+
+/** As few lists of edits as the limits allow: nearly always one. @param {Dab[]} dabs */
+function batches(dabs) {
+  const { w, h } = span(dabs);
+  if (dabs.length > MOST_EDITS && w * h <= 4 * MOST_MARKS) {
+    const blocks = byLayer(dabs).map(asBlock);
+    if (JSON.stringify({ edits: blocks }).length <= MOST_BYTES) return [blocks];
   }
-  return stacks;
+  const edits = dabs.map(({ cell, was, ...place }) => ({ ...place, tile: cell, if_tile: was }));
+  return Array.from({ length: Math.ceil(edits.length / MOST_EDITS) }, (_, i) =>
+    edits.slice(i * MOST_EDITS, (i + 1) * MOST_EDITS),
+  );
 }
 
-function showButtons() {
-  for (const direction of /** @type {const} */ (['undo', 'redo'])) {
-    // What is still on its way may leave something to undo or redo.
-    const possible = zone.value && (waiting > 0 || currentStacks()[direction].length > 0);
-    find(`#${direction}`, HTMLButtonElement).disabled = !possible;
-  }
-}
-
-/**
- * Runs jobs in the order in which the user asked for them.
- * @param {string} failure
- * @param {() => Promise<void>} job
- */
-async function enqueue(failure, job) {
-  waiting++;
-  showButtons();
-  await (queue = queue.then(job).catch(report(failure)));
-  waiting--;
-  showButtons();
+/** @param {Manifest} zone @param {Dab[]} dabs @param {number} skipped */
+function offerToInsist(zone, dabs, skipped) {
+  const plain = dabs.map((dab) => ({ ...dab, was: undefined }));
+  const action = { label: 'Paint over', run: () => paint(zone, async () => plain, false) };
+  const text = `Your stroke skipped ${count(skipped, 'tile')} that someone else had just changed.`;
+  notify(text, { kind: 'warning', topic: 'skipped', action });
 }
 
 /**
- * @param {Stroke} stroke
- * @param {boolean} backwards
- * @param {(revision: number) => void} [onLanded] Called after each batch.
- * @returns {Promise<number>} How many cells changed.
+ * Paints, after all earlier strokes. Failures are reported to the user.
+ * @param {Manifest} zone
+ * @param {() => Promise<Dab[]>} plan Asked when the stroke's turn comes. No two dabs may overlap.
+ * @returns {Promise<number>} The revision that holds the stroke; 0 if none does.
  */
-async function send({ zone: { name }, layer, cell, patches: all }, backwards, onLanded) {
-  let changed = 0;
-  for (let first = 0; first < all.length; first += BATCH_EDITS) {
-    const edits = all.slice(first, first + BATCH_EDITS).map(({ was, ...area }) => ({
-      ...area,
-      layer,
-      tile: backwards ? was : cell,
-      if_tile: backwards ? cell : was,
-    }));
-    const reply = await sendJson('POST', zonePath(name, 'tiles'), { edits }).finally(forgetCells);
-    changed += reply.changed;
-    onLanded?.(reply.revision);
-  }
-  return changed;
-}
-
-/**
- * Paints with the brush on the active layer, as they are now. Failures are reported to the user.
- * @param {Area} area
- * @param {(rows: number[][]) => (x: number, y: number) => boolean} shape Given the area's cells,
- *   tells which to paint.
- * @returns {Promise<number>} The revision that holds the stroke; 0 if none is known to.
- */
-export async function paint(area, shape) {
-  const stacks = currentStacks();
-  const target = { zone: openZone(), layer: activeLayer.value, cell: brush.value };
-  let saved = 0;
-  await enqueue('The stroke was not saved', async () => {
-    const rows =
-      knownCells(target.zone, target.layer, area) ??
-      (await readCells(target.zone, target.layer, area));
-    const different = patches(area, rows, shape(rows)).filter(({ was }) => was !== target.cell);
-    const stroke = { ...target, area, patches: different };
-    if (different.length === 0) return;
+export async function paint(zone, plan, careful = true) {
+  const made = performance.now();
+  /** @type {number[]} */
+  const revisions = [];
+  const check = async () => {
+    if (performance.now() - made < FRESH_MS) return;
+    if (sameShape(zone, await getJson(zonePath(zone.name)))) return;
+    throw new Error(`${zone.name} has been replaced or resized since`);
+  };
+  const send = async () => {
+    const dabs = await persist(async () => {
+      if (!careful) return plan();
+      const layers = byLayer(await plan()).map((own) => withConditions(zone, own));
+      return (await Promise.all(layers)).flat();
+    });
+    let skipped = 0;
     try {
-      await send(stroke, false, (revision) => (saved = revision));
+      for (const edits of batches(dabs)) {
+        const reply = await post(zone.name, 'tiles', { edits }, check);
+        if (reply.changed > 0) revisions.push(reply.revision);
+        skipped += reply.skipped ?? 0;
+      }
     } catch (error) {
-      // With no reply, or an undecided commit, nobody knows.
-      if (saved === 0 && !hasStatus(error, 0, 504)) throw error;
-      report('The stroke may not have been saved, or only in part')(error);
+      if (revisions.length > 0) notify('Part of a stroke was saved. Undo takes it out.');
+      throw error;
+    } finally {
+      remember(zone, [...revisions]);
     }
-    stacks.undo = [...stacks.undo.slice(1 - MOST_STROKES), stroke];
-    stacks.redo = [];
-  });
-  return saved;
-}
-
-/** @param {'undo' | 'redo'} direction */
-function step(direction) {
-  const stacks = currentStacks();
-  enqueue(`Could not ${direction}`, async () => {
-    const stroke = stacks[direction].at(-1);
-    if (!stroke) return;
-    const backwards = direction === 'undo';
-    const { area, cell } = stroke;
-    // A cell that someone else has changed leaves the stroke for good, even if it looks undone.
-    const rows = await readCells(stroke.zone, stroke.layer, area);
-    const own = stillHolding(stroke.patches, area, rows, ({ was }) => (backwards ? cell : was));
-    const rest = { ...stroke, patches: own };
-    const changed = await send(rest, backwards);
-    stacks[direction].pop();
-    if (changed > 0) stacks[backwards ? 'redo' : 'undo'].push(rest);
-    const spared = cellCount(stroke.patches) - changed;
-    if (spared > 0) notify(`Left ${count(spared, 'tile')} alone that changed after your stroke.`);
-  });
-}
-
-export function startStrokes() {
-  find('#undo').onclick = () => step('undo');
-  find('#redo').onclick = () => step('redo');
-  zone.watch(showButtons);
+    if (skipped > 0) offerToInsist(zone, dabs, skipped);
+  };
+  await enqueueStroke(zone, () => attempt('The stroke was not saved', send));
+  return revisions.at(-1) ?? 0;
 }

@@ -3,6 +3,7 @@
 import { getJson, setToken, token } from './api.js';
 import { FormDialog } from './dialogs.js';
 import { find, setText } from './dom.js';
+import { retractErrors } from './notices.js';
 import { poll } from './poll.js';
 import { access } from './state.js';
 
@@ -26,8 +27,12 @@ function open() {
     if (/[^!-~]/.test(secret)) throw new Error('A token has no spaces, and only ASCII characters');
     /** @type {Access} */
     const allowed = await getJson('v1/access', { token: secret });
-    if (secret && !allowed.write) throw new Error(`That did not work: ${reasonOf(allowed)}`);
+    // A token that only reads is known by its name.
+    if (secret && !allowed.write && !allowed.name) {
+      throw new Error(`That did not work: ${reasonOf(allowed)}`);
+    }
     setToken(secret);
+    retractErrors();
     await poll();
   });
   form.input('token').value = token();
@@ -39,6 +44,7 @@ export function startToken() {
     if (!now) return;
     setText('#access', describe(now));
     setText('#identity', now.write ? (now.name ?? 'Token') : now.read ? 'Read only' : 'Locked');
+    document.body.classList.toggle('can-write', now.write);
     find('#token').classList.toggle('read-only', !now.write);
     if (!now.read && before?.read !== false) open();
   });

@@ -1,187 +1,110 @@
-// The pointer on the map: brush, rectangle, flood fill and picker. Leaflet does the panning.
+// What each tool does between a press and a release, whether of a mouse, a finger or a key.
 /** @import { Point } from './api.js' */
 /** @import { Area } from './geometry.js' */
-import { readCells } from './api.js';
-import { find } from './dom.js';
-import { areaAround, contains, nearestTile, sceneToTile, wholeZone } from './geometry.js';
-import { isTyping } from './keys.js';
-import { visibleLayers } from './layers.js';
-import { notify, report } from './notices.js';
-import { untilDrawn } from './picture.js';
+/** @import { Drawn } from './sketch.js' */
+/** @import { Dab, Ink } from './stamps.js' */
+import { ink, pick, seed, setRandom, settledInk } from './brush.js';
+import { areaNear, cellsOf, CHEAP_CELLS, knownCells } from './cells.js';
+import { areaAround, cellCount, contains, oneTile, samePoint, wholeZone } from './geometry.js';
+import { selectOrMove } from './selection.js';
 import { flood, line } from './shapes.js';
-import { brushArt, layerOffset, Sketch } from './sketch.js';
-import { activeLayer, brush, hovered, openZone, sameShape, tool, Value, zone } from './state.js';
+import { MOST_SPRITES } from './sketch.js';
+import { along, over } from './stamps.js';
+import { activeLayer, openZone } from './state.js';
 import { paint } from './strokes.js';
-import { latLngToScene, map } from './viewer.js';
 
 /**
- * A stroke in hand.
  * @typedef {object} Gesture
- * @property {(tile: Point) => Area[]} extend Gives what it covers so far.
- * @property {() => Promise<number> | null} finish Gives the revision that holds it.
+ * @property {(to: Point) => Drawn[]} sketch Takes it on to a tile, and gives what it would do.
+ * @property {(to: Point) => Promise<number> | null} finish Gives the revision that holds it.
  */
 
-const container = map.getContainer();
-const spaceHeld = new Value(false);
-/** @type {{gesture: Gesture, sketch: Sketch, pointer: number} | null} */
-let inHand = null;
+const FLOOD_PREVIEW_REACH = 128;
 
-/** @param {Point} tile */
-function oneTile({ x, y }) {
-  return { x, y, w: 1, h: 1 };
+/** @param {(ink: Ink) => Dab[] | Promise<Dab[]>} plan */
+function stroke(plan) {
+  const settled = settledInk();
+  if (seed.value !== null) setRandom(true);
+  return paint(openZone(), async () => {
+    const used = await settled;
+    return used.stamp.length > 0 ? plan(used) : [];
+  });
+}
+
+/** @param {Point[]} path */
+function sketchAlong(path) {
+  const now = ink();
+  if (now.stamp.length > 0) return along(now, path);
+  return path.filter((tile) => contains(now.zone, tile)).map(oneTile);
+}
+
+/** @param {Area[]} areas @param {Point} corner */
+function sketchOver(areas, corner) {
+  const now = ink();
+  return now.stamp.length > 0 && cellCount(areas) <= MOST_SPRITES
+    ? over(now, areas, corner)
+    : areas;
+}
+
+/** The cells that show what a flood would cover: all, or those near it. @param {Point} tile */
+export function floodPreviewArea(tile) {
+  const zone = openZone();
+  const isSmall = zone.width * zone.height <= CHEAP_CELLS;
+  return isSmall ? wholeZone(zone) : areaNear(zone, tile, FLOOD_PREVIEW_REACH);
 }
 
 /** @type {Record<string, (start: Point) => Gesture>} */
-const gestures = {
+export const tools = {
   brush(start) {
-    /** @type {Map<string, Point>} */
-    const tiles = new Map();
-    let last = start;
+    const path = [start];
     return {
-      extend(to) {
-        for (const tile of [last, ...line(last, to)]) {
-          if (contains(openZone(), tile)) tiles.set(`${tile.x} ${tile.y}`, tile);
-        }
-        last = to;
-        return [...tiles.values()].map(oneTile);
+      sketch(to) {
+        path.push(...line(openZone(), path[path.length - 1], to));
+        return sketchAlong(path);
       },
-      finish() {
-        const area = areaAround(openZone(), [...tiles.values()]);
-        return area && paint(area, () => (x, y) => tiles.has(`${x} ${y}`));
-      },
+      finish: () => stroke((used) => along(used, path)),
+    };
+  },
+
+  line(start) {
+    const zone = openZone();
+    const path = (/** @type {Point} */ to) => [start, ...line(zone, start, to)];
+    return {
+      sketch: (to) => sketchAlong(path(to)),
+      finish: (to) => stroke((used) => along(used, path(to))),
     };
   },
 
   rectangle(start) {
-    /** @type {Area | null} */
-    let area = null;
+    const zone = openZone();
+    const areas = (/** @type {Point} */ to) => [areaAround(zone, [start, to]) ?? []].flat();
     return {
-      extend(to) {
-        area = areaAround(openZone(), [start, to]);
-        return area ? [area] : [];
-      },
-      finish: () => area && paint(area, () => () => true),
+      sketch: (to) => sketchOver(areas(to), areas(to)[0] ?? start),
+      finish: (to) => stroke((used) => over(used, areas(to), areas(to)[0] ?? start)),
     };
   },
 
   fill(start) {
-    const inside = contains(openZone(), start);
+    const zone = openZone();
+    // A drag was meant for something else.
+    const counts = (/** @type {Point} */ to) => contains(zone, start) && samePoint(start, to);
+    /** @param {Ink} used */
+    const plan = async (used) => {
+      const all = wholeZone(zone);
+      return over(used, flood(zone, all, await cellsOf(zone, used.layer, all), start), start);
+    };
     return {
-      extend: () => (inside ? [oneTile(start)] : []),
-      finish: () => (inside ? paint(wholeZone(openZone()), (rows) => flood(rows, start)) : null),
+      sketch(to) {
+        if (!counts(to)) return [];
+        const area = floodPreviewArea(start);
+        const rows = knownCells(zone, activeLayer.value, area);
+        return sketchOver(rows ? flood(zone, area, rows, start) : [oneTile(start)], start);
+      },
+      finish: (to) => (counts(to) ? stroke(plan) : null),
     };
   },
+
+  picker: () => ({ sketch: (to) => [oneTile(to)], finish: (to) => (pick(to), null) }),
+
+  select: selectOrMove,
 };
-
-/** @param {PointerEvent} event */
-function tileAt(event) {
-  // Leaflet rounds to screen pixels, whose middle is the best guess at what the user means.
-  const middle = map.mouseEventToContainerPoint(event).floor().add([0.5, 0.5]);
-  const [{ x, y }, offset] = [latLngToScene(map.containerPointToLatLng(middle)), layerOffset()];
-  return nearestTile(sceneToTile({ x: x - offset.x, y: y - offset.y }));
-}
-
-/** @param {Point} tile */
-async function pick(tile) {
-  if (!contains(openZone(), tile)) return;
-  [[brush.value]] = await readCells(openZone(), activeLayer.value, oneTile(tile));
-  if (tool.value === 'picker') tool.value = 'brush';
-}
-
-function isAiming() {
-  return tool.value !== 'pan' && !spaceHeld.value;
-}
-
-/** @param {PointerEvent} event */
-function press(event) {
-  if (!zone.value || event.button !== 0 || !(isAiming() || event.altKey)) return;
-  // Leaflet must not take it for the start of a drag.
-  event.preventDefault();
-  event.stopImmediatePropagation();
-  container.focus();
-  if (inHand) return;
-  if (activeLayer.value < 0) {
-    notify('This zone has no tile layer.');
-  } else if (event.altKey || tool.value === 'picker') {
-    pick(tileAt(event)).catch(report('The tile could not be picked'));
-  } else if (!visibleLayers().includes(activeLayer.value)) {
-    notify('The chosen layer is hidden. Show it, or choose another, to paint.');
-  } else {
-    container.setPointerCapture(event.pointerId);
-    const gesture = gestures[tool.value](tileAt(event));
-    inHand = { gesture, sketch: new Sketch(), pointer: event.pointerId };
-    inHand.sketch.show(gesture.extend(tileAt(event)), true);
-  }
-}
-
-/** @param {PointerEvent} event */
-function move(event) {
-  if (!zone.value) return;
-  const tile = tileAt(event);
-  if (tile.x !== hovered.value?.x || tile.y !== hovered.value?.y) {
-    hovered.value = contains(zone.value, tile) ? tile : null;
-  }
-  if (inHand?.pointer === event.pointerId) inHand.sketch.show(inHand.gesture.extend(tile), true);
-}
-
-/** @param {PointerEvent} event */
-async function release(event) {
-  if (inHand?.pointer !== event.pointerId) return;
-  const { gesture, sketch } = inHand;
-  inHand = null;
-  const revision = await gesture.finish();
-  if (revision) await untilDrawn(revision);
-  sketch.remove();
-}
-
-function cancel() {
-  inHand?.sketch.remove();
-  inHand = null;
-}
-
-function startToolbar() {
-  const inputs = find('#tools').querySelectorAll('input');
-  const show = () => {
-    for (const input of inputs) input.checked = input.value === tool.value;
-    container.classList.toggle('aiming', isAiming());
-  };
-  for (const input of inputs) input.onchange = () => (tool.value = input.value);
-  tool.watch(show);
-  spaceHeld.watch(show);
-  show();
-}
-
-function startCursor() {
-  const cursor = new Sketch();
-  const show = () => {
-    const areas = zone.value && hovered.value ? [oneTile(hovered.value)] : [];
-    cursor.show(areas, isAiming() && tool.value !== 'picker');
-  };
-  for (const value of [hovered, tool, brushArt, spaceHeld]) value.watch(show);
-}
-
-export function startTools() {
-  startToolbar();
-  startCursor();
-  container.addEventListener('pointerdown', press, { capture: true });
-  container.addEventListener('pointermove', move);
-  container.addEventListener('pointerup', release);
-  container.addEventListener('pointercancel', cancel);
-  container.addEventListener('pointerleave', () => (hovered.value = null));
-  zone.watch((now, before) => {
-    if (sameShape(now, before)) return;
-    cancel();
-    hovered.value = null;
-  });
-
-  addEventListener('keydown', (event) => {
-    if (event.key === 'Escape') cancel();
-    // Over the map, Space pans. Elsewhere it presses the control that has the focus.
-    if (event.key !== ' ' || isTyping(event) || !container.matches(':hover')) return;
-    event.preventDefault();
-    container.focus();
-    spaceHeld.value = true;
-  });
-  addEventListener('keyup', (event) => event.key === ' ' && (spaceHeld.value = false));
-  addEventListener('blur', () => (spaceHeld.value = false));
-}

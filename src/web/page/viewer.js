@@ -1,10 +1,10 @@
 // The Leaflet map, and moving about in it. Its zoom is the base-2 logarithm of the scale, and its
-// coordinates are scene pixels from the corner of the zone's zoom tiles.
+// coordinates are scene pixels from the corner of the shown zone's zoom tiles.
 /* global L */
-/** @import { Manifest, Point } from './api.js' */
+/** @import { Manifest, Point, SceneRect } from './api.js' */
 import { find, setText } from './dom.js';
-import { contains, nearestTile, sceneToTile, tileToScene } from './geometry.js';
-import { openZone, zone } from './state.js';
+import { contains, minus, plus, sceneToTile, tileToScene } from './geometry.js';
+import { shown, shownZone } from './state.js';
 
 const MAX_ZOOM = 5;
 const FIT_MARGIN = 32;
@@ -24,63 +24,94 @@ export const map = L.map('map', {
   doubleClickZoom: false,
   fadeAnimation: false,
   keyboard: false,
+  trackResize: false,
+  // Leaflet's own taps come on top of Safari's.
+  ...{ tap: false },
 });
 
 /** @param {Point} pixel In the scene. */
 export function sceneToLatLng({ x, y }) {
-  const { left, top } = openZone().map;
+  const { left, top } = shownZone().map;
   return L.latLng(top - y, x - left);
 }
 
 /** @param {L.LatLng} place @param {Manifest} manifest */
-export function latLngToScene({ lat, lng }, manifest = openZone()) {
+export function latLngToScene({ lat, lng }, manifest = shownZone()) {
   return { x: manifest.map.left + lng, y: manifest.map.top - lat };
 }
 
-/** @param {Point} tile */
-export function tileToLatLng(tile) {
-  return sceneToLatLng(tileToScene(tile));
-}
-
-/** @param {import('./api.js').SceneRect} rect */
+/** @param {SceneRect} rect */
 export function sceneBounds({ left, top, width, height }) {
   const opposite = sceneToLatLng({ x: left + width, y: top + height });
   return L.latLngBounds(sceneToLatLng({ x: left, y: top }), opposite);
 }
 
+/** Polygons over the map, drawn by a class of stage.css. */
+export class Marks {
+  #layer;
+
+  /** @param {string} className @param {L.PolylineOptions} [options] */
+  constructor(className, options) {
+    /** @type {L.PolylineOptions} */
+    const plain = { className, interactive: false, fillRule: 'nonzero' };
+    this.#layer = L.polygon([], { ...plain, ...options }).addTo(map);
+  }
+
+  /** @param {Point[][]} polygons In the scene. @param {Point} [offset] */
+  show(polygons, offset = { x: 0, y: 0 }) {
+    const place = (/** @type {Point} */ corner) => sceneToLatLng(plus(corner, offset));
+    this.#layer.setLatLngs(polygons.map((polygon) => [polygon.map(place)]));
+  }
+
+  remove() {
+    this.#layer.remove();
+  }
+}
+
 /** The tile position in the middle of the view. */
-export function centre() {
-  return sceneToTile(latLngToScene(map.getCenter()));
+export function centre(manifest = shownZone()) {
+  return sceneToTile(manifest, latLngToScene(map.getCenter(), manifest));
 }
 
 /** @param {Point} tile @param {number} zoom */
 export function lookAt(tile, zoom = map.getZoom()) {
-  map.setView(tileToLatLng(tile), zoom, { animate: false });
+  map.setView(sceneToLatLng(tileToScene(shownZone(), tile)), zoom, { animate: false });
+}
+
+/** @param {L.LatLngBounds} bounds @param {number} maxZoom */
+function fit(bounds, maxZoom, animate = false) {
+  measure();
+  map.fitBounds(bounds, { padding: [FIT_MARGIN, FIT_MARGIN], maxZoom, animate });
 }
 
 export function showWholeZone(animate = false) {
-  /** @type {L.PointTuple} */
-  const padding = [FIT_MARGIN, FIT_MARGIN];
-  map.fitBounds(sceneBounds(openZone().bounds), { padding, maxZoom: 1, animate });
+  fit(sceneBounds(shownZone().bounds), 1, animate);
+}
+
+/** Puts these in the middle, at actual size or as near as they fit. @param {Point[]} pixels */
+export function goTo(pixels) {
+  fit(L.latLngBounds(pixels.map(sceneToLatLng)), Math.max(map.getZoom(), 0));
+}
+
+function measure() {
+  map.invalidateSize({ animate: false });
 }
 
 /** @param {Manifest | null} now @param {Manifest | null} before */
 function adopt(now, before) {
   if (!now) return;
   // The stage has just changed its size if the panels of a zone came into view.
-  map.invalidateSize({ animate: false });
+  measure();
   map.options.minZoom = Math.min(-now.map.max_zoom, 0);
   if (!before) return;
 
-  // An infinite map grows as it is drawn, and the view stays on the same spot of it.
-  const { x, y } = sceneToTile(latLngToScene(map.getCenter(), before));
-  const [dx, dy] = [before.origin.x - now.origin.x, before.origin.y - now.origin.y];
-  const spot = { x: x + dx, y: y + dy };
+  // A map may grow or shrink on any side, and the view stays on the same spot of it.
+  const spot = plus(centre(before), minus(before.origin, now.origin));
   const resized = before.width !== now.width || before.height !== now.height;
-  const grew = !before.biome && !now.biome && contains(now, nearestTile(spot));
-  const moved = dx || dy || before.map.left !== now.map.left || before.map.top !== now.map.top;
-  if (resized && !grew) showWholeZone();
-  else if (moved) lookAt(spot);
+  const place = (/** @type {Manifest} */ m) =>
+    JSON.stringify([m.origin, m.projection, m.map.left, m.map.top]);
+  if (resized && !contains(now, spot)) showWholeZone();
+  else if (place(before) !== place(now)) lookAt(spot);
 }
 
 function showZoom() {
@@ -90,7 +121,8 @@ function showZoom() {
 }
 
 export function startViewer() {
-  zone.watch(adopt);
+  shown.watch(adopt);
+  new ResizeObserver(measure).observe(map.getContainer());
   map.on('zoomend', showZoom);
   find('#zoom-in').onclick = () => map.zoomIn();
   find('#zoom-out').onclick = () => map.zoomOut();

@@ -1,10 +1,13 @@
-// Creating, duplicating and deleting zones.
+// Creating, duplicating, resizing and deleting zones.
 import { zoneAddress } from './address.js';
 import { getJson, hasStatus, request, sendJson, zonePath } from './api.js';
 import { confirmThen, FormDialog } from './dialogs.js';
-import { find } from './dom.js';
+import { find, setText } from './dom.js';
+import { count } from './format.js';
+import { allSaved } from './outbox.js';
 import { poll } from './poll.js';
-import { openZone, zones } from './state.js';
+import { comparison, openZone, sameShape, zone, zones } from './state.js';
+import { commit } from './undo.js';
 
 export const ONLY_IF_NEW = { 'If-None-Match': '*' };
 
@@ -13,8 +16,9 @@ export const ONLY_IF_NEW = { 'If-None-Match': '*' };
  * @template T
  * @param {string} name
  * @param {() => Promise<T>} put
+ * @param {string} [address]
  */
-export async function makeZone(name, put) {
+export async function makeZone(name, put, address = zoneAddress(name)) {
   // The browser would take "." and ".." for steps in the path, so the server cannot judge those.
   if (!/^[A-Za-z0-9][\w.-]{0,63}$/.test(name)) {
     throw new Error("A zone's name is up to 64 of A-Z a-z 0-9 _ - . with a letter or digit first");
@@ -23,8 +27,16 @@ export async function makeZone(name, put) {
     throw hasStatus(error, 412) ? new Error(`There is already a zone called ${name}`) : error;
   });
   await poll();
-  location.hash = zoneAddress(name);
+  if (name !== zone.value?.name) location.hash = address;
   return reply;
+}
+
+/** That name, or with a number after it if it is taken. @param {string} stem */
+export function freeName(stem) {
+  const taken = new Set(zones.value?.map(({ name }) => name));
+  let name = stem;
+  for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
+  return name;
 }
 
 /** @param {HTMLSelectElement} select @param {string | null} [preferred] */
@@ -63,18 +75,56 @@ function create() {
 function duplicate() {
   const form = new FormDialog('#duplicate-dialog');
   const copy = openZone().name;
-  form.open(() => {
+  form.open(async () => {
     const name = form.value('zone');
-    return makeZone(name, () => sendJson('PUT', zonePath(name), { copy }, ONLY_IF_NEW));
+    await allSaved();
+    await makeZone(name, () => sendJson('PUT', zonePath(name), { copy }, ONLY_IF_NEW));
   });
-  form.input('zone').value = `${copy}-copy`;
+  form.input('zone').value = freeName(`${copy}-copy`);
   form.input('zone').select();
+}
+
+/** @param {number} added @param {string} noun @param {string} where */
+function edgeChange(added, noun, where) {
+  return added
+    ? `${added > 0 ? 'Adds' : 'Cuts off'} ${count(Math.abs(added), noun)} ${where}.`
+    : [];
+}
+
+function resize() {
+  const form = new FormDialog('#resize-dialog');
+  const before = openZone();
+  const wanted = () => {
+    const [width, height, x, y] = ['width', 'height', 'x', 'y'].map((key) => +form.value(key));
+    return { width, height, x, y };
+  };
+  const describe = () => {
+    const { width, height, x, y } = wanted();
+    const changes = [
+      edgeChange(-x, 'column', 'at the start'),
+      edgeChange(x + width - before.width, 'column', 'at the end'),
+      edgeChange(-y, 'row', 'at the start'),
+      edgeChange(y + height - before.height, 'row', 'at the end'),
+    ];
+    const hint = 'To add columns or rows at the start, begin below 0.';
+    setText('#resize-outcome', changes.flat().join(' ') || hint);
+  };
+  comparison.value = null;
+  form.open(async () => {
+    if (!sameShape(before, zone.value)) throw new Error('The zone has just changed. Start again');
+    await commit(before, 'resize', wanted());
+  });
+  form.input('width').value = String(before.width);
+  form.input('height').value = String(before.height);
+  form.form.oninput = describe;
+  describe();
 }
 
 function remove() {
   const { name } = openZone();
   const text = 'It disappears for everyone, running games included. This cannot be undone.';
-  confirmThen({ title: `Delete ${name}?`, text, verb: 'Delete' }, async () => {
+  confirmThen({ title: `Delete ${name}?`, text, verb: 'Delete', destroys: true }, async () => {
+    await allSaved();
     await request(zonePath(name), { method: 'DELETE' });
     await poll();
     location.replace(zones.value?.length ? zoneAddress(zones.value[0].name) : '#');
@@ -84,5 +134,6 @@ function remove() {
 export function startZoneActions() {
   find('#create').onclick = create;
   find('#duplicate').onclick = duplicate;
+  find('#resize').onclick = resize;
   find('#delete').onclick = remove;
 }

@@ -11,12 +11,11 @@ const FILTER_FROM = 9;
 
 class Entry {
   #image = new LazyImage();
-  #size = make('small', {});
-  #biome = make('small', {});
+  #facts = make('small', {});
 
   /** @param {string} name */
   constructor(name) {
-    const text = make('span', {}, make('b', {}, name), this.#size, this.#biome);
+    const text = make('span', {}, make('b', {}, name), this.#facts);
     this.link = make('a', { href: zoneAddress(name), title: name }, this.#image.element, text);
     // Following the link again would throw the view away.
     this.link.onclick = (event) => {
@@ -26,10 +25,12 @@ class Entry {
   }
 
   /** @param {ZoneSummary} summary */
-  update({ name, width, height, biome, revision }) {
-    this.#size.textContent = `${width} × ${height}`;
-    this.#biome.textContent = biome ?? 'Tiled map';
-    this.#image.show(zonePath(name, 'preview.png', { width: THUMBNAIL_WIDTH, revision }));
+  update({ name, width, height, biome, revision, draft_of: live }) {
+    const facts = live ? `draft of ${live}` : `${width} × ${height} · ${biome ?? 'Tiled map'}`;
+    this.#facts.textContent = facts;
+    this.#facts.className = live ? 'draft' : '';
+    // The server ignores `as_of`, which only makes the path a new one.
+    this.#image.show(zonePath(name, 'preview.png', { width: THUMBNAIL_WIDTH, as_of: revision }));
   }
 
   remove() {
@@ -57,17 +58,20 @@ function showList() {
     const entry = entries.get(summary.name) ?? new Entry(summary.name);
     entries.set(summary.name, entry);
     entry.update(summary);
-    entry.link.ariaCurrent = String(summary.name === wanted.value);
+    entry.link.setAttribute('aria-current', String(summary.name === wanted.value));
     entry.item.hidden = !summary.name.toLowerCase().includes(filter.value.trim().toLowerCase());
     if (entry.item === next) next = next.nextElementSibling;
     else parent.insertBefore(entry.item, next);
   }
+  find('#zones-none').hidden =
+    list.length === 0 || Boolean(parent.querySelector('li:not([hidden])'));
 }
 
 function whyEmpty() {
   if (!zones.value) return '';
   if (!access.value?.read) return 'The maps on this server are private. Enter a token to see them.';
-  if (zones.value.length === 0) return 'There are no zones yet. Create one, or drop a map here.';
+  const advice = access.value.write ? ' Create one under Zones, or drop a map here.' : '';
+  if (zones.value.length === 0) return `There are no zones yet.${advice}`;
   if (!wanted.value || zones.value.some(({ name }) => name === wanted.value)) return '';
   return `There is no zone called “${wanted.value}”. It may have been deleted.`;
 }
@@ -76,9 +80,8 @@ function showTitle() {
   const open = zone.value;
   document.title = open ? `${open.name} · isobake` : 'isobake';
   setText('#empty', whyEmpty());
-  if (!open) return;
-  const facts = [`${open.width} × ${open.height}`, `revision ${change.value.revision}`];
-  setText('#zone-name', open.name);
+  setText('#zone-name', open?.name ?? (wanted.value || 'isobake'));
+  const facts = open ? [`${open.width} × ${open.height}`, `revision ${change.value.revision}`] : [];
   setText('#zone-facts', facts.join(' · '));
 }
 
@@ -88,7 +91,7 @@ export function startZones() {
     if (zone.value || whyEmpty()) document.body.classList.toggle('has-zone', Boolean(zone.value));
   };
   for (const value of [zone, zones, wanted]) value.watch(showPanels);
-  for (const value of [zone, zones, change]) value.watch(showTitle);
+  for (const value of [zone, zones, change, wanted]) value.watch(showTitle);
   for (const value of [zones, wanted]) value.watch(showList);
   filter.oninput = showList;
 }

@@ -1,22 +1,10 @@
 // Drives the system's Chromium. One browser serves a whole test file, and closes when it ends.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import { after } from 'node:test';
-import { chromium } from 'playwright-core';
+import { launchChromium } from './chromium.js';
 
 // Only a failing test waits this long.
 const PATIENCE_MS = 60_000;
-
-const FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
-];
 
 // Chromium logs this by itself when a server is down, as a test's may be before its page closes.
 const CONNECTION_LOST = /^Failed to load resource: net::ERR_(CONNECTION|EMPTY|INCOMPLETE|SOCKET)/;
@@ -24,13 +12,6 @@ const CONNECTION_LOST = /^Failed to load resource: net::ERR_(CONNECTION|EMPTY|IN
 /** For `expectedErrors`: what Chromium logs when a request gets one of these statuses. */
 export function status(...codes) {
   return new RegExp(`Failed to load resource: .* status of (${codes.join('|')}) `);
-}
-
-function findChromium() {
-  const folders = process.env.PATH.split(path.delimiter);
-  const found = folders.map((folder) => path.join(folder, 'chromium')).find(fs.existsSync);
-  assert.ok(found, 'there is no chromium on PATH');
-  return found;
 }
 
 let launched;
@@ -43,9 +24,7 @@ after(async () => (await launched)?.close());
  * the page is blank, so that routes and listeners can be set before page.goto().
  */
 export async function openPage(t, url, { expectedErrors = [], ...options } = {}) {
-  // In the C locale, Chromium cannot read a file whose name is not ASCII.
-  const env = { ...process.env, LC_ALL: 'C.UTF-8' };
-  launched ??= chromium.launch({ executablePath: findChromium(), args: FLAGS, env });
+  launched ??= launchChromium();
   const context = await (await launched).newContext(options);
   context.setDefaultTimeout(PATIENCE_MS);
 
