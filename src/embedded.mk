@@ -12,11 +12,13 @@ EMBEDDED = \
 	src/web/page/api.js \
 	src/web/page/brush.js \
 	src/web/page/cells.js \
+	src/web/page/conflicts.js \
 	src/web/page/controls.css \
 	src/web/page/cursor.js \
 	src/web/page/dialogs.js \
 	src/web/page/dom.js \
 	src/web/page/download.js \
+	src/web/page/drafts.js \
 	src/web/page/feed.js \
 	src/web/page/format.js \
 	src/web/page/frame.css \
