@@ -35,6 +35,7 @@ EMBEDDED = \
 	src/web/page/layers.js \
 	src/web/page/main.js \
 	src/web/page/notices.js \
+	src/web/page/objects.js \
 	src/web/page/outbox.js \
 	src/web/page/overlays.js \
 	src/web/page/palette.js \

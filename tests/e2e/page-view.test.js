@@ -1,9 +1,10 @@
-// The designers' page: looking at a zone, and playing in it.
+// The designers' page: looking at a zone and its objects.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { openPage } from './support/browser.js';
-import { Designer, untilText } from './support/page.js';
+import { openPage, status } from './support/browser.js';
+import { assertAccessible, Designer, untilText } from './support/page.js';
 import { decodePng, startServer, until } from './support/server.js';
+import { art, ground, tag, tilesets, tmx, upload } from './support/tiled.js';
 
 const server = await startServer();
 after(() => server.stop());
@@ -19,6 +20,9 @@ test('the readout names the diamond under the pointer, its chunk and its tile', 
   await reads(/^Tile 15, 15\sChunk 0, 0\sfloor$/);
   await server.edit('hall', { x: 15, y: 15, tile: 'door' });
   await reads(/door$/);
+  await designer.hover([16, 15]);
+  await designer.press('ArrowDown');
+  await reads(/^Tile 20, 19\s/);
 });
 
 test('the URL restores the view, and nonsense in it shows the whole zone', async (t) => {
@@ -35,6 +39,9 @@ test('the URL restores the view, and nonsense in it shows the whole zone', async
   await other.mouse.move(designer.middle.x + 96, designer.middle.y + 48);
   await untilText(other, '#readout-tile', /^19, 16$/);
   assert.notEqual(await other.locator('.chunk-grid').getAttribute('d'), 'M0 0');
+
+  await other.goto(`${server.url}/#zone=hall&x=9&y=9&zoom=0`);
+  await other.locator('#grid:not(:checked)').waitFor();
 
   await other.goto(`${server.url}/#zone=hall&x=1e99&y=no&zoom=`);
   await untilText(other, '#zoom-actual', /^[5-8]\.\d%$/);
@@ -66,29 +73,53 @@ test('a changed biome changes the picture and the palette', async (t) => {
   await designer.seesServersPicture();
 });
 
-test('the play view runs the client, walks, turns and lets go', async (t) => {
-  const { page } = await Designer.open(t, server, 'hall', { camera: { x: 40, y: 40 } });
-  await page.keyboard.press('p');
-  for (const [width, height] of [[390, 844], [880, 420]]) {
-    const view = `x=40&y=40&width=${width}&height=${height}`;
-    const { chunks } = await server.json(`/v1/zones/hall/view?${view}`);
-    await untilText(page, '#play-blits', new RegExp(`^${chunks.length}$`));
-    await untilText(page, '#play-memory', /^1?\d(\.\d+)? MiB$/);
-    const expected = await server.png(`/v1/zones/hall/view.png?${view}`);
-    await until(async () => {
-      const url = await page.locator('#screen').evaluate((canvas) => canvas.toDataURL());
-      return decodePng(Buffer.from(url.split(',')[1], 'base64')).data.equals(expected.data);
-    }, 'the screen to equal view.png');
-    await page.keyboard.press('r');
-  }
+test('the map says that it is loading, and why not, until it has loaded', async (t) => {
+  const page = await openPage(t, null, { expectedErrors: [status(503)] });
+  const json = { detail: 'too many pictures are waiting' };
+  await page.route(/\/map\//, (route) => route.fulfill({ status: 503, json }));
+  await page.goto(`${server.url}/#zone=hall`);
+  await page.locator('#loading').waitFor();
+  await untilText(page, '.notice', /could not be drawn: too many pictures are waiting\.$/);
+  await page.unrouteAll();
+  await page.locator('#loading').waitFor({ state: 'hidden' });
+  assert.equal(await page.locator('.notice').count(), 0);
+});
 
-  await page.keyboard.down('d');
-  await untilText(page, '#play-camera', /^4[1-9]\.\d, 3\d\.\d$/);
-  await page.keyboard.up('d');
-  assert.ok(await page.locator('#flash').isChecked(), "D is not the map's shortcut here");
-  await untilText(page, '#stat-cache', /^[\d.]+ KiB of 16 MiB$/);
-  await untilText(page, '#stat-bake', /^\d+\.\d\d ms$/);
+test('objects are outlined, named, searched and read, over the background colour', async (t) => {
+  const property = (name, type, value) => tag('property', { name, type, value });
+  const chest = {
+    id: 1,
+    name: '&lt;i>chest&lt;/i>',
+    type: 'loot',
+    x: 96,
+    y: 96,
+    width: 32,
+    height: 32,
+  };
+  const objects = tag(
+    'objectgroup',
+    { name: 'things' },
+    tag('object', { id: 2, name: 'arena', x: 32, y: 32, width: 192, height: 192 }),
+    tag('object', chest, tag('properties', {}, property('gold', 'int', 25))),
+    tag('object', { id: 3, name: 'spawn', x: 400, y: 400 }, tag('point')),
+  );
+  const map = tmx({ backgroundcolor: '#336699' }, tilesets, ground, objects);
+  const { name } = await upload(server, { ...art, 'map.tmx': map });
+  const designer = await Designer.open(t, server, name, { camera: { x: 3, y: 3 } });
+  const { page } = designer;
+  await untilText(page, '.object-name', /^arena\n<i>chest<\/i>/);
+  const clip = { ...designer.place([-2, 1]), width: 1, height: 1 };
+  assert.deepEqual([...decodePng(await page.screenshot({ clip })).data], [0x33, 0x66, 0x99, 255]);
 
-  await page.keyboard.press('Escape');
-  await until(async () => (await server.json('/v1/stats')).subscribers === 1);
+  await designer.drag([3, 3]);
+  await untilText(page, '#object', /^<i>chest<\/i>\s+Class\sloot\s[^]*Tile\s3, 3\s[^]*gold\s25$/);
+  await assertAccessible(page);
+  await page.getByLabel('Find an object').fill('GOLD 25');
+  await untilText(page, '#objects li', /^<i>chest<\/i>\sloot$/);
+  await page.getByLabel('Find an object').fill('dragon');
+  await untilText(page, '#objects-note:visible', /No object matches/);
+  await page.getByLabel('Find an object').fill('spawn');
+  await page.locator('#objects button').click();
+  await untilText(page, '#object h3', /^spawn$/);
+  await page.waitForURL(/&x=12&y=1[12]/);
 });
