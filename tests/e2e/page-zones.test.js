@@ -5,8 +5,9 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { openPage, status } from './support/browser.js';
-import { Designer, submit, untilText, untilTiles } from './support/page.js';
-import { decodePng, scratch, startServer } from './support/server.js';
+import { assertAccessible, Designer, submit, untilText, untilTiles } from './support/page.js';
+import { decodePng, scratch, scratchFile, startServer, until } from './support/server.js';
+import { layer, project, upload } from './support/tiled.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
@@ -14,6 +15,15 @@ function solid(...colour) {
   const image = new PNG({ width: 64, height: 32 });
   image.data.fill(Buffer.from([...colour, 255]));
   return PNG.sync.write(image);
+}
+
+function bitmap(red, green, blue) {
+  const file = Buffer.alloc(54 + 64 * 32 * 3).fill(Buffer.of(blue, green, red), 54);
+  file.write('BM');
+  [file.length, 0, 54, 40, 64, 32, 1 + (24 << 16)].forEach((n, i) =>
+    file.writeUInt32LE(n, 2 + 4 * i),
+  );
+  return file;
 }
 
 /** A game's folder with a map, as an editor on Windows may leave it. Layer 0 is "1". */
@@ -31,9 +41,9 @@ function gameFolder() {
     'game/art/set.tsj': JSON.stringify({
       tilewidth: 64,
       tileheight: 32,
-      tiles: ['green.png', 'R&D.png'].map((image, id) => ({ id, image })),
+      tiles: ['green.bmp', 'R&D.png'].map((image, id) => ({ id, image })),
     }),
-    'game/art/green.png': solid(0, 160, 0),
+    'game/art/green.bmp': bitmap(0, 160, 0),
     'game/art/R&D.png': solid(200, 0, 0),
     'game/art/unused.png': solid(0, 0, 0),
     'game/package.json': '{"name": "game"}',
@@ -108,7 +118,7 @@ test('a dropped folder becomes a zone whose layers can be hidden and painted', a
   await untilText(uploader, '#upload-summary', /^4 files to send/);
   assert.equal(await uploader.locator('[name=map] option').count(), 1);
   await submit(uploader);
-  await untilText(uploader, '.notice', /Uploaded Old-Cafe, with warnings:\n.*shape/);
+  await untilText(uploader, '.notice', /Uploaded Old-Cafe/);
 
   const designer = await Designer.open(t, server, 'Old-Cafe');
   const { page } = designer;
@@ -131,7 +141,7 @@ test('a map that is saved again keeps the view, the layers and unchanged picture
   const server = await startServer([], { t });
   const chunk = ([x, tile]) =>
     `<chunk x="${x}" y="0" width="32" height="32">${Array(32 * 32).fill(tile)}</chunk>`;
-  const save = (layers) => {
+  const save = (layers, remark = '') => {
     const image = (id, ...colour) => `<tile id="${id}"><image format="png">
       <data encoding="base64">${solid(...colour).toString('base64')}</data></image></tile>`;
     const xml = Object.entries(layers).map(([name, chunks]) =>
@@ -140,7 +150,7 @@ test('a map that is saved again keeps the view, the layers and unchanged picture
       <map orientation="isometric" infinite="1" width="9" height="9" tilewidth="64" tileheight="32">
         <tileset firstgid="1" tilewidth="64" tileheight="32">
           ${image(0, 0, 160, 0)} ${image(1, 200, 0, 0)}
-        </tileset>${xml.join('')}
+        </tileset>${xml.join('')}<!-- ${remark} -->
       </map>`, { headers: { 'content-type': 'application/xml' } });
   };
   await save({ sea: [[0, 1]], land: [[0, 0]] });
@@ -150,7 +160,7 @@ test('a map that is saved again keeps the view, the layers and unchanged picture
 
   const urls = [];
   page.on('request', (request) => urls.push(request.url()));
-  await save({ sea: [[0, 1]], land: [[0, 0]] });
+  await save({ sea: [[0, 1]], land: [[0, 0]] }, 'saved again');
   await untilText(page, '#history li:first-child', /Replaced/);
   assert.deepEqual(urls.filter((url) => url.includes('/map/')), []);
 
@@ -160,10 +170,17 @@ test('a map that is saved again keeps the view, the layers and unchanged picture
   await designer.seesServersPicture();
 
   await page.getByRole('button', { name: 'land' }).click();
+  const link = page.url();
   await page.getByLabel('Show sea').uncheck();
   await save({ bed: [[-32, 1]], sea: [[0, 2]], land: [[0, 0]] });
   await page.waitForURL(/&x=48&y=16&zoom=0&layers=0,2$/);
   await untilText(page, '#layers [aria-pressed=true]', /^land$/);
+
+  // A link from before it grew shows the same spot. One that names no origin still works.
+  await page.goto(link);
+  await page.waitForURL(/&x=48&y=16&zoom=0$/);
+  await page.goto(`${server.url}/#zone=isle&x=5&y=6&zoom=0`);
+  await page.waitForURL(/&origin=-32,0&x=5&y=6&zoom=0$/);
 });
 
 test('a missing file can be added, and replacing a zone takes a tick', async (t) => {
@@ -172,7 +189,7 @@ test('a missing file can be added, and replacing a zone takes a tick', async (t)
   const page = await openPage(t, server.url, { expectedErrors: [status(412, 422)] });
   await untilText(page, '#zone-facts', /^2 × 2/);
   const game = gameFolder();
-  const files = ['maps/Old Café.tmx', 'art/set.tsj', 'art/green.png'];
+  const files = ['maps/Old Café.tmx', 'art/set.tsj', 'art/green.bmp'];
   await page.locator('#upload').click();
   await page.locator('#upload-files').setInputFiles(files.map((file) => path.join(game, file)));
   await untilText(page, '#upload-summary', /^3 files/);
@@ -197,7 +214,7 @@ test('a spreadsheet and a raw grid are uploaded with their biome', async (t) => 
   await drop(page, path.join(folder, 'a.CSV'));
   await dialog.getByLabel('Biome').selectOption('forest');
   await submit(page);
-  await untilText(page, '#zones', /^a\s2 × 2\sforest$/);
+  await untilText(page, '#zones', /^a\s2 × 2 · forest$/);
   await untilTiles(server, 'a', [0, 0], ['21', '45']);
 
   await untilText(page, '.notice', /Uploaded a/);
@@ -207,4 +224,87 @@ test('a spreadsheet and a raw grid are uploaded with their biome', async (t) => 
   await submit(page);
   await untilText(page, '#zone-name', /^b$/);
   await untilTiles(server, 'b', [0, 0], ['123']);
+});
+
+test('an upload keeps the name that was typed, and that zone keeps its biome', async (t) => {
+  const server = await startServer([], { t });
+  await server.putZone('glade', { width: 3, height: 3, biome: 'forest' });
+  await server.putZone('other', { width: 3, height: 3, fill: 5 });
+  const page = await openPage(t, server.url);
+  await untilText(page, '#zone-name', /^glade$/);
+  await page.locator('#upload').click();
+  await page.locator('#upload-dialog [name=zone]').fill('glade');
+  await page.getByLabel('Replace the zone').check();
+  await page.locator('#upload-files').setInputFiles(scratchFile('other.csv', '1,2\n'));
+  await untilText(page, '#upload-summary', /^1 file/);
+  await untilText(page, '#upload-outcome', /^Replaces the zone glade \(3 × 3, forest\)/);
+  await assertAccessible(page);
+  await submit(page);
+  await untilText(page, '#zones', /^glade\s2 × 1 · forest\s+other\s3 × 3 · dungeon$/);
+});
+
+test('Cancel stops an upload, or says that it came too late', async (t) => {
+  const server = await startServer([], { t });
+  await server.putZone('big', { width: 3, height: 3 });
+  const page = await openPage(t, server.url);
+  const network = await page.context().newCDPSession(page);
+  const begin = async () => {
+    await page.locator('#upload').click();
+    await page.getByLabel('Replace the zone').check();
+    const rows = `${Array(500).fill(1)}\n`.repeat(500);
+    await page.locator('#upload-files').setInputFiles(scratchFile('big.csv', rows));
+    await untilText(page, '#upload-outcome', /^Replaces the zone big/);
+    await submit(page);
+  };
+  const throttle = (uploadThroughput, latency) => {
+    const conditions = { offline: false, downloadThroughput: -1, uploadThroughput, latency };
+    return network.send('Network.emulateNetworkConditions', conditions);
+  };
+  await untilText(page, '#zone-facts', /^3 × 3/);
+  await throttle(50_000, 0);
+  await begin();
+  await page.waitForFunction(() => document.querySelector('#upload-progress').value > 0);
+  await page.keyboard.press('Escape');
+  await untilText(page, '.notice', /upload was stopped/);
+  assert.equal((await server.json('/v1/zones/big')).width, 3);
+
+  // The list of zones is read before the dialog closes, so holding it keeps the dialog open.
+  await throttle(-1, 0);
+  const held = [];
+  await page.route('**/v1/zones', (route) => held.push(route));
+  await begin();
+  await until(async () => (await server.json('/v1/zones/big')).width === 500);
+  await page.locator('#upload-progress:indeterminate').waitFor();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await page.unrouteAll();
+  await Promise.allSettled(held.map((route) => route.continue()));
+  await untilText(page, '.notice', /Cancel came too late/);
+});
+
+test("an imported zone's layer and its zip file go back as they came", async (t) => {
+  const server = await startServer([], { t });
+  const { name, path: zone } = await upload(server, project(layer({ name: 'on top' }, () => 6)));
+  const page = await openPage(t, server.url);
+  const download = async (kind) => {
+    await page.locator('#download').click();
+    await page.getByLabel(kind).check();
+    return saved(page);
+  };
+  assert.equal((await download('Spreadsheet')).name, `${name}.ground.csv`);
+  await page.getByRole('button', { name: 'on top' }).click();
+  const sheet = await download('Spreadsheet');
+  assert.equal(sheet.name, `${name}.on-top.csv`);
+  await drop(page, scratchFile(sheet.name, String(sheet.bytes).replace('6', '7')));
+  await page.getByLabel('Replace the zone').check();
+  await untilText(page, '#upload-outcome', /^Replaces the layer on top of map\d+\.$/);
+  await submit(page);
+  await untilTiles(server, name, [0, 0], ['76'], 1);
+  await untilTiles(server, name, [4, 4], ['12'], 0);
+
+  await drop(page, scratchFile('again.zip', (await download('Tiled map')).bytes));
+  await untilText(page, '#upload-outcome', /^Makes a new zone, again/);
+  await submit(page);
+  await untilText(page, '#zone-name', /^again$/);
+  const picture = (of) => server.png(`${of}/preview.png`);
+  assert.deepEqual(await picture('/v1/zones/again'), await picture(zone));
 });

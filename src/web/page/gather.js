@@ -4,6 +4,7 @@
 /** @typedef {{path: string, file: () => Promise<File>}} Candidate */
 
 const REFERENCE_KEYS = ['source', 'image', 'template'];
+const REFERS_TO_NOTHING = /\.(png|jpe?g|webp|gif|bmp|zip|csv|tsv|bin)$/i;
 const MOST_FILES = 100_000;
 
 /** @param {File} file @returns {Candidate} */
@@ -64,10 +65,14 @@ function textOf(file) {
 }
 
 /** @param {Candidate} candidate */
-async function isJsonMap({ file }) {
-  // A Tiled map lists tilesets. A plain grid has tiles, as a tileset does, but no size for them.
+export async function isTiledJson({ file }) {
+  return /"tilesets"\s*:/.test(await textOf(await file()));
+}
+
+/** It has tiles, as a tileset does, but no size for them. @param {Candidate} candidate */
+async function isJsonGrid({ file }) {
   const text = await textOf(await file());
-  return /"tilesets"\s*:/.test(text) || (/"tiles"\s*:/.test(text) && !/"tilewidth"/.test(text));
+  return /"tiles"\s*:/.test(text) && !/"tilewidth"/.test(text);
 }
 
 /**
@@ -82,8 +87,10 @@ export async function findMaps(candidates) {
       .filter(({ path }) => pattern.test(path) && !baseName(path).startsWith('.'))
       .sort((a, b) => a.path.localeCompare(b.path));
   const maps = named(/\.tm[xj]$/i);
-  for (const candidate of named(/\.json$/i)) if (await isJsonMap(candidate)) maps.push(candidate);
-  return [...maps, ...named(/\.(csv|tsv|bin)$/i)];
+  for (const candidate of named(/\.json$/i)) {
+    if ((await isTiledJson(candidate)) || (await isJsonGrid(candidate))) maps.push(candidate);
+  }
+  return [...maps, ...named(/\.(zip|csv|tsv|bin)$/i)];
 }
 
 /**
@@ -127,7 +134,7 @@ export async function gather(map, candidates) {
   for (const { path, file: open } of needed) {
     const file = await open();
     files.push({ path, file });
-    if (file.type.startsWith('image/')) continue;
+    if (file.type.startsWith('image/') || REFERS_TO_NOTHING.test(path)) continue;
     for (const reference of references(await textOf(file))) {
       for (const candidate of byName.get(baseName(reference)) ?? []) needed.add(candidate);
     }

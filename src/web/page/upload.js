@@ -1,26 +1,50 @@
 // Uploading a map, from the dialog's buttons or by a drop anywhere on the page.
+/** @import { Manifest } from './api.js' */
 /** @import { Candidate } from './gather.js' */
-import { getJson, zonePath } from './api.js';
+import { getJson, layerQuery, sendFiles, zonePath } from './api.js';
 import { FormDialog } from './dialogs.js';
 import { find, setText } from './dom.js';
+import { layerFileStem } from './download.js';
 import { count, size } from './format.js';
-import { candidateOf, candidatesOfDrop, findMaps, gather } from './gather.js';
+import { candidateOf, candidatesOfDrop, findMaps, gather, isTiledJson } from './gather.js';
+import { layerName, tileLayers } from './layers.js';
 import { notify } from './notices.js';
-import { zones } from './state.js';
+import { allSaved } from './outbox.js';
+import { access, zones } from './state.js';
+import { remember } from './undo.js';
 import { makeZone, offerBiomes, ONLY_IF_NEW } from './zone-actions.js';
 
-const INVITATION = 'Drop a Tiled map with its tilesets and images, a folder, or a grid as CSV.';
+const INVITATION = 'Drop a Tiled map with its tilesets and images, a folder, a zip file or a CSV.';
+/** @type {Record<string, string | undefined>} Files that are sent as they are, by their kind. */
+const TYPES = {
+  csv: 'text/csv',
+  json: 'application/json',
+  bin: 'application/octet-stream',
+  zip: 'application/zip',
+};
 
 const form = new FormDialog('#upload-dialog');
+const progress = find('#upload-progress', HTMLProgressElement);
 const showProblem = (/** @type {unknown} */ error) => form.showProblem(error);
 /** @type {Map<string, Candidate>} By path. */
 let candidates = new Map();
+/** @type {Set<string>} The fields that the user has set. No suggestion takes their place. */
+let settled = new Set();
+/** @type {Manifest | null} The imported zone that the file is one layer of. */
+let layered = null;
 /** @type {Promise<unknown>} Settles when the form is filled in for the files. */
 let prepared = Promise.resolve();
 
 /** @param {string} path */
+function stemOf(path) {
+  return path.replace(/^.*\//s, '').replace(/( \(\d+\))?\.[^.]*$/, '').normalize();
+}
+
+/** A layer that was downloaded here has its zone's name in front. @param {string} path */
 function suggestedName(path) {
-  const stem = path.replace(/^.*\//s, '').replace(/\.[^.]*$/, '');
+  const stem = stemOf(path);
+  const home = zones.value?.findLast(({ name, biome }) => !biome && stem.startsWith(`${name}.`));
+  if (home && /\.(csv|json|bin)$/i.test(path)) return home.name;
   const plain = stem.normalize('NFD').replace(/\p{M}/gu, '').replace(/[^\w.-]+/g, '-');
   return plain.replace(/^[_.-]+|-+$/g, '').slice(0, 64);
 }
@@ -30,20 +54,71 @@ function chosenFiles() {
   return map ? gather(map, [...candidates.values()]) : Promise.resolve([]);
 }
 
-async function showChosenMap() {
-  const path = form.select('map').value;
-  const name = suggestedName(path);
-  form.input('zone').value = name;
-  // Tiled maps bring their own art, and JSON grids name their biome.
-  form.select('biome').disabled = !path || /\.(tm[xj]|xml|json)$/i.test(path);
-  for (const side of ['width', 'height']) form.input(side).disabled = !/\.bin$/i.test(path);
+/** @returns {Promise<'' | 'tiled' | 'zip' | 'csv' | 'json' | 'bin'>} The last three are grids. */
+async function chosenKind() {
+  const map = candidates.get(form.select('map').value);
+  if (!map) return '';
+  if (/\.json$/i.test(map.path)) return (await isTiledJson(map)) ? 'tiled' : 'json';
+  if (/\.(tm[xj]|xml)$/i.test(map.path)) return 'tiled';
+  return /\.zip$/i.test(map.path) ? 'zip' : /\.bin$/i.test(map.path) ? 'bin' : 'csv';
+}
 
+function existing() {
+  return zones.value?.find(({ name }) => name === form.value('zone'));
+}
+
+/** @param {Manifest} zone */
+function offerLayers(zone) {
+  const select = form.select('layer');
+  const [before, stem] = [select.value, stemOf(form.select('map').value)];
+  const layers = tileLayers(zone);
+  const options = layers.map((index) => new Option(layerName(zone, index), String(index)));
+  const named = layers.find((index) => layers.length === 1 || layerFileStem(zone, index) === stem);
+  const whole = new Option('none: replace the whole zone, art and all', 'whole');
+  select.replaceChildren(new Option('choose one', ''), ...options, whole);
+  select.value = settled.has('layer') ? before : String(named ?? '');
+}
+
+function outcome() {
+  const [zone, name, layer] = [existing(), form.value('zone'), form.value('layer')];
+  if (!zone) return name && `Makes a new zone, ${name}.`;
+  if (!form.value('replace')) return `There is a zone called ${name}. Tick the box to replace it.`;
+  if (layered && layer !== 'whole') {
+    return `Replaces ${layer ? `the layer ${layerName(layered, +layer)}` : 'a layer'} of ${name}.`;
+  }
+  return `Replaces the zone ${name} (${zone.width} × ${zone.height}, ${zone.biome ?? 'Tiled'}).`;
+}
+
+/** Offers the fields that this file and this zone call for. */
+async function showFields() {
+  const [kind, zone] = [await chosenKind(), existing()];
+  const isGrid = ['csv', 'json', 'bin'].includes(kind);
+  layered = isGrid && zone && !zone.biome ? await getJson(zonePath(zone.name)) : null;
+  form.select('layer').disabled = !layered;
+  if (layered) offerLayers(layered);
+  const isWhole = !layered || form.value('layer') === 'whole';
+  // Tiled maps bring their own art, and JSON grids name their biome.
+  form.select('biome').disabled = !isWhole || !['csv', 'bin'].includes(kind);
+  for (const side of ['width', 'height']) form.input(side).disabled = !isWhole || kind !== 'bin';
+  form.input('native').disabled = !kind || isGrid;
+  form.input('merge').disabled = !kind || !isWhole || !zone || !form.value('replace');
+  setText('#upload-outcome', outcome());
+  find('#upload-outcome').classList.toggle('replaces', Boolean(zone && form.value('replace')));
+  const biome = form.select('biome');
+  if (!biome.disabled && biome.length === 0) await offerBiomes(biome);
+  if (!settled.has('biome')) biome.value = zone?.biome ?? 'dungeon';
+}
+
+async function showChosenMap() {
+  // A tick was given for the name that stood there.
+  if (!form.value('zone') || !(settled.has('zone') || form.value('replace'))) {
+    form.input('zone').value = suggestedName(form.select('map').value);
+  }
   const files = await chosenFiles();
   const total = size(files.reduce((sum, { file }) => sum + file.size, 0));
   const summary = `${count(files.length, 'file')} to send, ${total}`;
+  await showFields();
   setText('#upload-summary', files.length > 0 ? summary : INVITATION);
-  if (form.select('biome').disabled) return;
-  await offerBiomes(form.select('biome'), zones.value?.find((z) => z.name === name)?.biome);
 }
 
 /**
@@ -57,43 +132,101 @@ function add(more) {
     const before = select.value;
     for (const candidate of added) candidates.set(candidate.path, candidate);
     const maps = await findMaps([...candidates.values()]);
-    const name = form.input('zone').value;
     select.replaceChildren(...maps.map(({ path }) => new Option(path, path)));
     select.value = (maps.find((map) => added.includes(map))?.path ?? before) || '';
     form.showProblem(null);
     await showChosenMap();
-    if (select.value === before) form.input('zone').value = name;
     if (added.length > 0 && maps.length === 0) {
-      throw new Error('None of these files is a map: a .tmx, .tmj, .json, .csv or .bin file');
+      throw new Error('None of these files is a map: a .tmx, .tmj, .json, .zip, .csv or .bin file');
     }
   };
   prepared = prepared.then(extend).catch(showProblem);
 }
 
-async function submit() {
-  await prepared;
-  const files = await chosenFiles();
-  const name = form.value('zone');
-  const [biome, width, height] = ['biome', 'width', 'height'].map((key) => form.value(key) || null);
+/** @param {string} name */
+async function describeRequest(name) {
+  const [kind, files] = [await chosenKind(), await chosenFiles()];
   const parts = new FormData();
   for (const { path, file } of files) parts.append('file', file, path);
-  const isRaw = width !== null;
-  const path = zonePath(name, '', { biome, width, height, map: isRaw ? null : files[0].path });
-  const options = {
-    method: 'PUT',
-    body: isRaw ? new Blob([files[0].file], { type: 'application/octet-stream' }) : parts,
-    headers: form.value('replace') ? {} : ONLY_IF_NEW,
+  const body = kind === 'tiled' ? parts : new Blob([files[0].file], { type: TYPES[kind] });
+  if (layered && form.value('replace') && form.value('layer') !== 'whole') {
+    const layer = layerQuery(layered, [Number(form.value('layer'))]);
+    return { path: zonePath(name, `tiles.${kind}`, { layer }), body };
+  }
+  const [biome, width, height] = ['biome', 'width', 'height'].map((key) => form.value(key) || null);
+  const [native, merge] = ['native', 'merge'].map((key) => (form.value(key) ? 1 : null));
+  const map = kind === 'tiled' ? files[0].path : null;
+  const query = {
+    biome,
+    width,
+    height,
+    native,
+    merge,
+    map,
+    keep_biome: kind === 'json' ? 1 : null,
   };
-  /** @type {{warnings: string[]}} */
-  const { warnings } = await makeZone(name, () => getJson(path, options));
-  if (warnings.length === 0) notify(`Uploaded ${name}.`);
-  else notify([`Uploaded ${name}, with warnings:`, ...warnings].join('\n'), 'warning');
+  return { path: zonePath(name, '', query), body };
+}
+
+/**
+ * @param {string} name
+ * @param {object} reply
+ * @param {string[]} [reply.warnings]
+ * @param {boolean} [reply.unchanged]
+ * @param {{tiles: number, revision: number} | null} [reply.discarded]
+ */
+function tell(name, { warnings = [], unchanged, discarded }) {
+  const news = unchanged ? `${name} is the same as these files already` : `Uploaded ${name}`;
+  const remarks = [...warnings];
+  if (discarded) {
+    const lost = `${count(discarded.tiles, 'tile')} painted here`;
+    remarks.unshift(`It took the place of ${lost}. Undo, or see revision ${discarded.revision}.`);
+  }
+  if (remarks.length === 0) notify(`${news}.`);
+  else notify([`${news}, with warnings:`, ...remarks].join('\n'), { kind: 'warning' });
+}
+
+/** @param {AbortSignal} cancelled */
+async function submit(cancelled) {
+  await prepared;
+  const [name, before] = [form.value('zone'), existing()];
+  const headers = form.value('replace') ? {} : ONLY_IF_NEW;
+  const { path, body } = await describeRequest(name);
+  /** Once all is sent, the server has still to read it. @param {number} share */
+  const onProgress = (share) =>
+    share < 1 ? (progress.value = share) : progress.removeAttribute('value');
+  onProgress(0);
+  progress.hidden = false;
+  try {
+    await allSaved();
+    const reply = await makeZone(name, () =>
+      sendFiles(path, body, headers, { cancelled, onProgress }),
+    );
+    const isRevision = reply.unchanged === false || reply.changed > 0;
+    if (before && isRevision) remember(before, [reply.revision]);
+    tell(name, reply);
+  } catch (error) {
+    if (error === cancelled.reason) notify('The upload was stopped. Nothing has changed.');
+    throw error;
+  } finally {
+    progress.hidden = true;
+  }
 }
 
 function open() {
   candidates = new Map();
+  settled = new Set();
+  form.select('biome').replaceChildren();
   form.open(submit);
   add([]);
+}
+
+/** @param {Event} event */
+function takeInput({ target }) {
+  if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
+  if (!target.name) return;
+  settled.add(target.name);
+  prepared = prepared.then(target.name === 'map' ? showChosenMap : showFields).catch(showProblem);
 }
 
 function acceptDrops() {
@@ -101,13 +234,14 @@ function acceptDrops() {
   addEventListener('dragover', (event) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
-    hint.hidden = form.dialog.open;
+    hint.hidden = form.dialog.open || !access.value?.write;
   });
   addEventListener('dragleave', (event) => (hint.hidden ||= !event.relatedTarget));
   addEventListener('drop', (event) => {
     hint.hidden = true;
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
+    if (!access.value?.write) return notify('Uploading needs a token that may write.');
     if (!form.dialog.open) open();
     add(candidatesOfDrop(event.dataTransfer));
   });
@@ -115,7 +249,7 @@ function acceptDrops() {
 
 export function startUpload() {
   find('#upload').onclick = open;
-  form.select('map').onchange = () => (prepared = prepared.then(showChosenMap).catch(showProblem));
+  form.form.oninput = takeInput;
   for (const selector of ['#upload-files', '#upload-folder']) {
     const input = find(selector, HTMLInputElement);
     input.onchange = () => {
