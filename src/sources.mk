@@ -71,6 +71,7 @@ libisobake_a_SOURCES += \
 	src/formats/grids_csv.c \
 	src/formats/grids_read.c \
 	src/formats/grids_write.c \
+	src/formats/image_file.c src/formats/image_file.h \
 	src/formats/json.c src/formats/json.h \
 	src/formats/map_formats.c src/formats/map_formats.h \
 	src/formats/palette_json.c src/formats/palette_json.h \
