@@ -25,6 +25,8 @@ libisobake_a_SOURCES = \
 libisobake_a_SOURCES += \
 	src/world/annotations.c src/world/annotations.h \
 	src/world/art.c src/world/art.h \
+	src/world/art_parts.h \
+	src/world/art_tiles.c \
 	src/world/atlas.c src/world/atlas.h \
 	src/world/biome.c src/world/biome.h \
 	src/world/blocks.c src/world/blocks.h \
@@ -50,6 +52,7 @@ libisobake_a_SOURCES += \
 	src/world/scene.c src/world/scene.h \
 	src/world/sprite.c src/world/sprite.h \
 	src/world/sprite_batch.c src/world/sprite_batch.h \
+	src/world/tally.c src/world/tally.h \
 	src/world/view.c src/world/view.h \
 	src/world/zone.c src/world/zone.h
 
@@ -94,14 +97,27 @@ libisobake_a_SOURCES += \
 	src/formats/tiled/export.c src/formats/tiled/export.h \
 	src/formats/tiled/export_biome.c \
 	src/formats/tiled/export_source.c \
-	src/formats/tiled/import.c \
+	src/formats/tiled/gaps.c \
+	src/formats/tiled/image_layers.c \
+	src/formats/tiled/import.c src/formats/tiled/import.h \
 	src/formats/tiled/layers.c src/formats/tiled/layers.h \
-	src/formats/tiled/objects.c src/formats/tiled/objects.h \
-	src/formats/tiled/pictures.c src/formats/tiled/pictures.h \
+	src/formats/tiled/map_frame.c src/formats/tiled/map_frame.h \
+	src/formats/tiled/map_images.c src/formats/tiled/map_images.h \
+	src/formats/tiled/notes.c src/formats/tiled/notes.h \
+	src/formats/tiled/number_lists.c src/formats/tiled/number_lists.h \
+	src/formats/tiled/objects.c \
+	src/formats/tiled/placing.c src/formats/tiled/placing.h \
+	src/formats/tiled/properties.c src/formats/tiled/properties.h \
+	src/formats/tiled/remarks.c src/formats/tiled/remarks.h \
+	src/formats/tiled/shapes.c src/formats/tiled/shapes.h \
 	src/formats/tiled/sources.c src/formats/tiled/sources.h \
+	src/formats/tiled/stamp.c src/formats/tiled/stamp.h \
 	src/formats/tiled/syntax.h \
 	src/formats/tiled/syntax_tmj.c \
+	src/formats/tiled/syntax_tmj_write.c \
 	src/formats/tiled/syntax_tmx.c \
+	src/formats/tiled/things.c src/formats/tiled/things.h \
+	src/formats/tiled/tile_notes.c src/formats/tiled/tile_notes.h \
 	src/formats/tiled/tiled.h \
 	src/formats/tiled/tileset.c src/formats/tiled/tileset.h \
 	src/formats/webp.c src/formats/webp.h \

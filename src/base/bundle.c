@@ -6,7 +6,7 @@
 struct bundle *bundle_new(void)
 {
     struct bundle *bundle = g_new0(struct bundle, 1);
-    refcount_init(&bundle->refs);
+    g_atomic_ref_count_init(&bundle->refs);
     return bundle;
 }
 
@@ -23,13 +23,13 @@ void bundle_add(struct bundle *bundle, const char *path, struct bytes *content)
 struct bundle *bundle_retain(struct bundle *bundle)
 {
     if (bundle)
-        refcount_retain(&bundle->refs);
+        g_atomic_ref_count_inc(&bundle->refs);
     return bundle;
 }
 
 void bundle_release(struct bundle *bundle)
 {
-    if (!bundle || !refcount_release(&bundle->refs))
+    if (!bundle || !g_atomic_ref_count_dec(&bundle->refs))
         return;
     for (size_t i = 0; i < bundle->count; i++) {
         g_free(bundle->files[i].path);

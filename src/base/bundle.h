@@ -13,7 +13,7 @@ struct bundle_file {
 };
 
 struct bundle {
-    struct refcount refs;
+    gatomicrefcount refs;
     struct bundle_file *files;
     size_t count;
     size_t size;      /* of all contents */

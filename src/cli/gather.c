@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/map_formats.h"
 #include "formats/paths.h"
 #include "formats/tiled/tiled.h"
-#include "formats/zone_file.h"
 
 struct gathering {
     GPtrArray *paths;    /* absolute, in the order found */
@@ -78,8 +78,9 @@ static bool follow_references(struct gathering *gathering, const char *path,
 {
     g_autofree char *name = g_path_get_basename(path);
     g_autoptr(GPtrArray) references = g_ptr_array_new_with_free_func(g_free);
+    /* Whether a broken tileset matters is for the importer to say. */
     if (!tiled_references(name, content, references, err))
-        return false;
+        return gathering->contents->len > 1;
 
     for (guint i = 0; i < references->len; i++) {
         const char *reference = references->pdata[i];
@@ -116,9 +117,9 @@ static bool take_next(struct gathering *gathering, struct bytes *content, struct
         return fail(err, ERROR_TOO_LARGE, "%s brings the map's files past the limit of %zu MiB",
                     path, MAX_UPLOAD_BYTES / MIB);
 
-    enum file_syntax syntax = file_syntax(path, content);
-    bool is_tiled =
-        syntax == SYNTAX_XML || (syntax == SYNTAX_JSON && (!is_first || tiled_is_map(content)));
+    const struct map_format *format = map_format_of_file(path, content);
+    bool is_tiled = format == &map_formats[MAP_XML] ||
+                    (format == &map_formats[MAP_JSON] && (!is_first || tiled_is_map(content)));
     return !is_tiled || follow_references(gathering, path, content, err);
 }
 

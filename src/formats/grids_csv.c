@@ -104,7 +104,7 @@ static bool read_code(struct sheet *sheet, const char *text, uint32_t *code)
     if (sheet->last_word) {
         *sheet->err = sheet->first_word_error;
         sheet->failed = true;
-    } else if (is_number && !art_prepare(sheet->art, *code, sheet->err)) {
+    } else if (is_number && !art_check(sheet->art, *code, sheet->err)) {
         fail_at_cell(sheet, sheet->err);
         sheet->failed = true;
     }

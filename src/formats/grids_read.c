@@ -44,7 +44,7 @@ static bool read_tile(const json_t *value, struct art *art, uint32_t *cell, stru
     if (!json_expect_integer(value, "", 0, UINT32_MAX, &code, err))
         return json_refuse(value, "the tile", "a name or a code, a whole number from 0", err);
     *cell = (uint32_t)code;
-    return art_prepare(art, *cell, err);
+    return art_check(art, *cell, err);
 }
 
 static bool check_counts(const struct cells *cells, const struct zone *zone, struct error *err)

@@ -77,15 +77,16 @@ static int fit(const char *path, char **wanted, bool absolute)
     return folders_differ && !absolute ? FIT_NONE : shared;
 }
 
-const struct bundle_file *bundle_resolve(const struct bundle *bundle, const char *referrer,
-                                         const char *reference, struct error *err)
+/* `*rival` is another file that fits as well, if there is one. */
+static const struct bundle_file *best_file(const struct bundle *bundle, const char *referrer,
+                                           const char *reference, const struct bundle_file **rival)
 {
     bool absolute = path_is_absolute(reference);
     g_autofree char *folder = g_strndup(referrer, absolute ? 0 : last_name(referrer) - referrer);
     g_autofree char *joined = g_strconcat(folder, reference, NULL);
     g_auto(GStrv) wanted = path_split(joined);
 
-    const struct bundle_file *best = NULL, *rival = NULL;
+    const struct bundle_file *best = NULL;
     int best_fit = FIT_NONE;
     const char *name = last_name(reference);
     for (size_t i = 0; i < bundle->count; i++) {
@@ -96,11 +97,25 @@ const struct bundle_file *bundle_resolve(const struct bundle *bundle, const char
         if (file_fit > best_fit) {
             best = file;
             best_fit = file_fit;
-            rival = NULL;
+            *rival = NULL;
         } else if (best && file_fit == best_fit && !hash_equal(file->hash, best->hash)) {
-            rival = file;
+            *rival = file;
         }
     }
+    return best;
+}
+
+bool bundle_lacks(const struct bundle *bundle, const char *referrer, const char *reference)
+{
+    const struct bundle_file *rival;
+    return !best_file(bundle, referrer, reference, &rival);
+}
+
+const struct bundle_file *bundle_resolve(const struct bundle *bundle, const char *referrer,
+                                         const char *reference, struct error *err)
+{
+    const struct bundle_file *rival = NULL;
+    const struct bundle_file *best = best_file(bundle, referrer, reference, &rival);
     if (best && !rival)
         return best;
 

@@ -9,6 +9,8 @@
  * fits. The error names both files. Never touches the disk. */
 const struct bundle_file *bundle_resolve(const struct bundle *bundle, const char *referrer,
                                          const char *reference, struct error *err);
+/* Whether no file at all could be meant. */
+bool bundle_lacks(const struct bundle *bundle, const char *referrer, const char *reference);
 
 /* On Windows or on Unix. */
 bool path_is_absolute(const char *path);

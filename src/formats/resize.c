@@ -12,7 +12,7 @@ static struct zone *import_over(const struct zone *zone, struct tile_rect area, 
 {
     struct import_options options = *zone_options(zone);
     options.area = area;
-    return tiled_read(zone->source, zone->source->files[0].path, &options, NULL,
+    return tiled_read(zone->source, zone->source->files[0].path, &options, art_shelf(zone->art),
                       NULL, err);
 }
 

@@ -128,7 +128,8 @@ static struct zone *import_again(const struct bundle *source, const struct zone 
 {
     if (similar && similar->source && hash_equal(similar->source->hash, source->hash))
         return zone_copy(similar);
-    return tiled_import(source, source->files[0].path, NULL, err);
+    return tiled_read(source, source->files[0].path,
+                      &(struct import_options){.rules = FIRST_IMPORT_RULES}, NULL, NULL, err);
 }
 
 static struct zone *new_in_biome(int width, int height, const char *name,
@@ -236,7 +237,9 @@ static bool apply_run(struct zone *zone, struct reader *runs, struct error *err)
     for (int i = 0; i < run.length; i++)
         cells[i] = run.cell;
     grid_write_row(zone->layers[run.layer].grid, run.at, run.length, cells);
-    return !zone->source || art_prepare(zone->art, run.cell, err);
+    size_t culprit;
+    return !zone->source || !art_has(zone->art, run.cell & CELL_ID_MASK) ||
+           art_extend(&zone->art, &run.cell, 1, &culprit, err);
 }
 
 bool delta_apply(struct zone *zone, const struct bytes *payload, struct error *err)

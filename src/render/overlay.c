@@ -4,6 +4,7 @@
 #include <math.h>
 
 static const struct pixel BORDER_COLOUR = {255, 214, 64, 255};
+static const struct pixel OUTLINE_COLOUR = {255, 64, 224, 255};
 
 struct pen {
     const struct picture *picture;
@@ -77,9 +78,32 @@ static void draw_squares(const struct pen *pen, const struct zone *zone)
         draw_line(pen, (struct point){x, all.y.min}, (struct point){x, all.y.max + 1});
 }
 
+/* As large at any scale. */
+static void draw_cross(const struct pen *pen, struct point at)
+{
+    enum { ARM = 4 };
+    double arm = (double)ARM * pen->picture->scene.width / pen->picture->width;
+    draw_line(pen, (struct point){at.x - arm, at.y}, (struct point){at.x + arm, at.y});
+    draw_line(pen, (struct point){at.x, at.y - arm}, (struct point){at.x, at.y + arm});
+}
+
+static void draw_outline(const struct pen *pen, const struct map_object *object)
+{
+    const struct point *points = object->points;
+    bool has_size = false;
+    for (int i = 1; i < object->point_count; i++) {
+        draw_line(pen, points[i - 1], points[i]);
+        has_size |= points[i].x != points->x || points[i].y != points->y;
+    }
+    if (!has_size)
+        draw_cross(pen, *points);
+    else if (object->closed)
+        draw_line(pen, points[object->point_count - 1], *points);
+}
+
 bool picture_has_overlay(const struct picture *picture)
 {
-    return picture->grid;
+    return picture->grid || picture->objects;
 }
 
 void overlay_draw(const struct zone *zone, const struct picture *picture, struct span rows,
@@ -91,4 +115,10 @@ void overlay_draw(const struct zone *zone, const struct picture *picture, struct
         draw_diamonds(&pen, zone, picture->cut.chunk_size);
     else if (picture->grid)
         draw_squares(&pen, zone);
+
+    const struct annotations *all = picture->objects ? zone->annotations : NULL;
+    pen.colour = OUTLINE_COLOUR;
+    for (size_t i = 0; all && i < all->object_count; i++)
+        if (map_object_is_outlined(&all->objects[i]))
+            draw_outline(&pen, &all->objects[i]);
 }

@@ -179,5 +179,7 @@ struct hash picture_version(const struct chunks *chunks, const struct picture *p
         version = hash_mix_number(version, picture->cut.kind);
     if (!as_in_chunks && zone->source)
         version = hash_mix(version, zone->source->hash);
+    if (picture->objects && zone->annotations)
+        version = hash_mix(version, zone->annotations->outlines);
     return hash_mix(version, region_version(chunks, scene));
 }

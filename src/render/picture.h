@@ -12,6 +12,7 @@ struct picture {
     struct layer_set layers;
     bool grid; /* draw the borders between the chunks of `cut` */
     struct cut cut;
+    bool objects; /* draw the outlines of visible shapes */
 };
 
 struct preview_options {

@@ -7,6 +7,7 @@
 #include <glib.h>
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "world/geometry.h"
 
 struct map_object {
@@ -37,11 +38,14 @@ struct annotations {
     const struct bytes *tiles; /* JSON: each tile's class, properties and shapes, by its id */
     char background[10];       /* "#rrggbb", "#rrggbbaa" or "" */
     struct scene_rect crop;    /* what tmxrasterizer would show of the scene */
+    struct hash outlines;      /* of the objects that have one drawn */
     GStringChunk *strings;     /* holds all the text but `tiles` */
 };
 
 void annotations_free(struct annotations *annotations);
 
+/* Whether a picture with outlines has its. A tile object shows itself. */
+bool map_object_is_outlined(const struct map_object *object);
 bool map_object_same_place(const struct map_object *a, const struct map_object *b);
 
 #endif

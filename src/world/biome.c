@@ -5,7 +5,7 @@
 struct biome *biome_new(const char *name, struct art *art, struct bundle *source)
 {
     struct biome *biome = g_new0(struct biome, 1);
-    refcount_init(&biome->refs);
+    g_atomic_ref_count_init(&biome->refs);
     g_strlcpy(biome->name, name, sizeof biome->name);
     biome->art = art_retain(art);
     biome->source = bundle_retain(source);
@@ -15,13 +15,13 @@ struct biome *biome_new(const char *name, struct art *art, struct bundle *source
 struct biome *biome_retain(struct biome *biome)
 {
     if (biome)
-        refcount_retain(&biome->refs);
+        g_atomic_ref_count_inc(&biome->refs);
     return biome;
 }
 
 void biome_release(struct biome *biome)
 {
-    if (!biome || !refcount_release(&biome->refs))
+    if (!biome || !g_atomic_ref_count_dec(&biome->refs))
         return;
     art_release(biome->art);
     bundle_release(biome->source);

@@ -9,7 +9,7 @@
 #define DEFAULT_BIOME "dungeon"
 
 struct biome {
-    struct refcount refs;
+    gatomicrefcount refs;
     char name[MAX_NAME + 1];
     struct art *art;       /* ids 0 to 255, each with its sprite made */
     struct bundle *source; /* what it was read from */

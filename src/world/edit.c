@@ -82,15 +82,14 @@ static bool resolve(const struct zone *zone, const struct edit *edit, const char
     return true;
 }
 
-/* The last check, since it is the one that changes the art. */
-static bool prepare_strokes(const struct zone *zone, const struct edit_batch *batch,
+static bool prepare_strokes(struct zone *zone, const struct edit_batch *batch,
                             const struct stroke *strokes, struct error *err)
 {
     g_autofree uint32_t *cells = g_new(uint32_t, batch->count);
     for (size_t i = 0; i < batch->count; i++)
         cells[i] = strokes[i].cell;
     size_t culprit = 0;
-    return art_prepare_all(zone->art, cells, batch->count, &culprit, err) ||
+    return art_extend(&zone->art, cells, batch->count, &culprit, err) ||
            fail_in(err, "%stile", place_of(batch, culprit).text);
 }
 
@@ -122,10 +121,11 @@ struct zone *zone_edit(const struct zone *zone, const struct edit_batch *batch, 
              area, MAX_EDIT_AREA);
         return NULL;
     }
-    if (!prepare_strokes(zone, batch, strokes, err))
-        return NULL;
-
     struct zone *edited = zone_copy(zone);
+    if (!prepare_strokes(edited, batch, strokes, err)) {
+        zone_release(edited);
+        return NULL;
+    }
     for (size_t i = 0; i < batch->count; i++)
         paint(edited, &batch->edits[i], strokes[i]);
     return edited;

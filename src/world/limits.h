@@ -22,6 +22,7 @@ enum {
 
 #define MAX_JSON_BYTES (2 * MIB)
 #define MAX_UPLOAD_BYTES (64 * MIB)
-#define MAX_SPRITE_BYTES (128 * MIB) /* all sprites of one zone or biome */
+#define MAX_ANNOTATION_BYTES (64 * MIB) /* of a map's objects, and again of its tiles' notes */
+#define MAX_SPRITE_BYTES (256 * MIB)    /* all sprites of one zone or biome */
 
 #endif

@@ -6,7 +6,7 @@
 void palette_init(struct palette *palette)
 {
     palette->colours[0] = (struct pixel){0};
-    atomic_init(&palette->count, 1);
+    palette->count = 1;
 }
 
 static bool same_colour(struct pixel a, struct pixel b)
@@ -14,10 +14,10 @@ static bool same_colour(struct pixel a, struct pixel b)
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
-void palette_index(struct palette *palette, struct sprite *sprite)
+uint8_t *palette_index(struct palette *palette, const struct sprite *sprite)
 {
     if (sprite->blends)
-        return;
+        return NULL;
     size_t size = (size_t)sprite->rect.width * sprite->rect.height;
     uint8_t *indices = g_malloc(size);
     uint8_t guesses[1024] = {0}; /* where each colour was last found, by a hash of it */
@@ -32,7 +32,7 @@ void palette_index(struct palette *palette, struct sprite *sprite)
                 index++;
             if (index == PALETTE_SIZE) {
                 g_free(indices);
-                return;
+                return NULL;
             }
             if (index == count)
                 palette->colours[count++] = pixel;
@@ -40,6 +40,6 @@ void palette_index(struct palette *palette, struct sprite *sprite)
         }
         indices[i] = *guess;
     }
-    sprite->indices = indices;
     palette->count = count;
+    return indices;
 }

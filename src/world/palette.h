@@ -1,5 +1,4 @@
-/* The colours of an art, as long as they fit an indexed PNG. One thread adds at a time; any may
- * read the first `count` colours. */
+/* The colours of an art, as long as they fit an indexed PNG. */
 #ifndef ISOBAKE_WORLD_PALETTE_H
 #define ISOBAKE_WORLD_PALETTE_H
 
@@ -9,11 +8,12 @@ enum { PALETTE_SIZE = 256 };
 
 struct palette {
     struct pixel colours[PALETTE_SIZE]; /* the first is transparent */
-    atomic_int count;
+    int count;
 };
 
 void palette_init(struct palette *palette);
-/* Gives the sprite its `indices`, unless it blends or its colours do not fit. */
-void palette_index(struct palette *palette, struct sprite *sprite);
+/* Adds the sprite's colours, and gives its `indices` (g_free). NULL if it blends, or they do not
+ * fit. */
+uint8_t *palette_index(struct palette *palette, const struct sprite *sprite);
 
 #endif

@@ -2,14 +2,12 @@
 
 #include <glib.h>
 
-#include "base/refcount.h"
-
 /* Drawing order mostly runs down the scene, so neighbours in the list lie close together, and one
  * test passes over a whole group. */
 enum { GROUP = 32 };
 
 struct props {
-    struct refcount refs;
+    gatomicrefcount refs;
     struct prop *list;
     size_t count;
     struct bounds *groups;
@@ -24,7 +22,7 @@ static struct bounds prop_bounds(const struct prop *prop)
 struct props *props_new(const struct prop *list, size_t count)
 {
     struct props *props = g_new0(struct props, 1);
-    refcount_init(&props->refs);
+    g_atomic_ref_count_init(&props->refs);
     props->list = g_memdup2(list, sizeof *list * count);
     props->count = count;
     props->groups = g_new(struct bounds, count / GROUP + 1);
@@ -40,13 +38,13 @@ struct props *props_new(const struct prop *list, size_t count)
 struct props *props_retain(struct props *props)
 {
     if (props)
-        refcount_retain(&props->refs);
+        g_atomic_ref_count_inc(&props->refs);
     return props;
 }
 
 void props_release(struct props *props)
 {
-    if (!props || !refcount_release(&props->refs))
+    if (!props || !g_atomic_ref_count_dec(&props->refs))
         return;
     g_free(props->list);
     g_free(props->groups);

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 /* A pixel's centre often falls on the line between two source pixels. A nudge puts it on the same
  * side for every image, however that is flipped and whatever the rounding. */
@@ -28,7 +29,7 @@ struct affine affine_turn(double degrees)
     return (struct affine){{cosine, sine}, {-sine, cosine}, {0, 0}};
 }
 
-static struct point apply(const struct affine *affine, double x, double y)
+struct point affine_apply(const struct affine *affine, double x, double y)
 {
     return (struct point){affine->origin.x + x * affine->across.x + y * affine->down.x,
                           affine->origin.y + x * affine->across.y + y * affine->down.y};
@@ -37,9 +38,9 @@ static struct point apply(const struct affine *affine, double x, double y)
 struct affine affine_then(struct affine first, struct affine second)
 {
     struct affine linear = {second.across, second.down, {0, 0}};
-    return (struct affine){apply(&linear, first.across.x, first.across.y),
-                           apply(&linear, first.down.x, first.down.y),
-                           apply(&second, first.origin.x, first.origin.y)};
+    return (struct affine){affine_apply(&linear, first.across.x, first.across.y),
+                           affine_apply(&linear, first.down.x, first.down.y),
+                           affine_apply(&second, first.origin.x, first.origin.y)};
 }
 
 static struct affine inverse(struct affine a)
@@ -55,7 +56,7 @@ void affine_box(struct affine affine, double width, double height, struct point 
 {
     *min = *max = affine.origin;
     for (int i = 1; i < 4; i++) {
-        struct point corner = apply(&affine, i & 1 ? width : 0, i & 2 ? height : 0);
+        struct point corner = affine_apply(&affine, i & 1 ? width : 0, i & 2 ? height : 0);
         *min = (struct point){MIN(min->x, corner.x), MIN(min->y, corner.y)};
         *max = (struct point){MAX(max->x, corner.x), MAX(max->y, corner.y)};
     }
@@ -82,7 +83,7 @@ struct sampler {
 /* NULL outside the source. */
 static const struct pixel *pixel_under(const struct sampler *sampler, double x, double y)
 {
-    struct point at = apply(&sampler->back, x + NUDGE, y + NUDGE);
+    struct point at = affine_apply(&sampler->back, x + NUDGE, y + NUDGE);
     if (!(at.x >= 0 && at.y >= 0 && at.x < sampler->width && at.y < sampler->height))
         return NULL;
     return &sampler->pixels[(size_t)at.y * sampler->stride + (size_t)at.x];
@@ -131,15 +132,15 @@ static struct sums sum_box(const struct sampler *sampler, struct point centre)
 /* Plain means would leave gaps in the ground, since two half-covered edges blend to three quarters.
  * So an opaque shape that holds the pixel's centre takes the whole pixel: one of them always does.
  * A third of the point is enough, because soft edges share it and may round their halves down. */
-static struct pixel filter(const struct sampler *sampler, double x, double y)
+static struct pixel mean(const struct sampler *sampler, double x, double y, bool solid)
 {
     int centre = alpha_near(sampler, x, y);
     if (centre < 0)
         return (struct pixel){0};
-    struct sums sums = sum_box(sampler, apply(&sampler->back, x, y));
+    struct sums sums = sum_box(sampler, affine_apply(&sampler->back, x, y));
     if (sums.a <= 0 || sums.area <= 0)
         return (struct pixel){0};
-    bool fills = sampler->how->solid && sums.any_opaque && centre > UINT8_MAX / 3;
+    bool fills = solid && sums.any_opaque && centre > UINT8_MAX / 3;
     double gain = fills ? UINT8_MAX / sums.a : 1 / sums.area;
     return (struct pixel){(uint8_t)lrint(sums.r * gain), (uint8_t)lrint(sums.g * gain),
                           (uint8_t)lrint(sums.b * gain), (uint8_t)lrint(sums.a * gain)};
@@ -158,18 +159,75 @@ static struct point box_size(struct affine back, bool smooth)
                           MAX(hypot(back.across.y, back.down.y), smooth ? 1 : 0)};
 }
 
+bool affine_shrinks(struct affine affine)
+{
+    struct point box = box_size(inverse(affine), false);
+    return MAX(box.x, box.y) > 1 + NUDGE;
+}
+
+static bool copies(const struct resampling *how)
+{
+    return how->filter == FILTER_NEAREST || affine_keeps_pixels(how->placing);
+}
+
+static bool is_near_opaque(const struct image *image, int x, int y)
+{
+    enum { ACROSS = 4, DOWN = 2 }; /* enough from the tip of a diamond */
+    for (int v = MAX(y - DOWN, 0); v <= MIN(y + DOWN, image->height - 1); v++)
+        for (int u = MAX(x - ACROSS, 0); u <= MIN(x + ACROSS, image->width - 1); u++)
+            if (image->pixels[(size_t)v * image->width + u].a == UINT8_MAX)
+                return true;
+    return false;
+}
+
+/* Ground is art that is opaque over a third of a tile or more. */
+static void fill_edges_of_ground(const struct sampler *sampler, struct scene_rect window,
+                                 struct image *result)
+{
+    size_t count = (size_t)window.width * window.height, opaque = 0;
+    for (size_t i = 0; i < count; i++)
+        opaque += result->pixels[i].a == UINT8_MAX;
+    if (opaque < TILE_WIDTH * TILE_HEIGHT / 2 / 3)
+        return;
+    g_autofree struct image *means =
+        g_memdup2(result, sizeof *result + count * sizeof(struct pixel));
+    struct pixel *pixel = result->pixels;
+    for (int y = 0; y < window.height; y++)
+        for (int x = 0; x < window.width; x++, pixel++)
+            if (pixel->a > 0 && pixel->a < UINT8_MAX && is_near_opaque(means, x, y))
+                *pixel = mean(sampler, window.left + x + 0.5, window.top + y + 0.5, true);
+}
+
+/* The most common case by far: a tile as it is on its sheet. */
+static bool only_moves(struct affine back)
+{
+    return back.across.x == 1 && back.down.y == 1 && affine_keeps_pixels(back);
+}
+
+static void copy_rows(const struct sampler *sampler, struct scene_rect window, struct image *result)
+{
+    struct point first =
+        affine_apply(&sampler->back, window.left + 0.5 + NUDGE, window.top + 0.5 + NUDGE);
+    int left = (int)floor(first.x), top = (int)floor(first.y);
+    int from = MAX(-left, 0), count = MIN(window.width, sampler->width - left) - from;
+    for (int y = MAX(-top, 0); count > 0 && y < MIN(window.height, sampler->height - top); y++)
+        memcpy(result->pixels + (size_t)y * window.width + from,
+               sampler->pixels + (size_t)(top + y) * sampler->stride + (left + from),
+               sizeof(struct pixel) * count);
+}
+
 double resample_cost(struct scene_rect part, const struct resampling *how, struct scene_rect window)
 {
-    struct point box = box_size(inverse(how->placing), how->smooth);
+    struct point box = box_size(inverse(how->placing), how->filter == FILTER_SMOOTH);
     double each = (MIN(box.x, part.width) + 1) * (MIN(box.y, part.height) + 1);
-    return (affine_keeps_pixels(how->placing) ? 1 : each) * window.width * window.height;
+    return (copies(how) ? 1 : each) * window.width * window.height;
 }
 
 struct image *resample(const struct image *source, struct scene_rect part,
                        const struct resampling *how, struct scene_rect window)
 {
     struct affine back = inverse(how->placing);
-    struct point box = box_size(back, how->smooth);
+    struct point box = box_size(back, how->filter == FILTER_SMOOTH);
     struct sampler sampler = {
         .pixels = source->pixels + (size_t)part.top * source->width + part.left,
         .width = part.width,
@@ -179,13 +237,19 @@ struct image *resample(const struct image *source, struct scene_rect part,
         .half = {box.x / 2, box.y / 2},
         .how = how,
     };
-    bool copies = affine_keeps_pixels(back);
-
     struct image *result = image_new(window.width, window.height);
+    if (only_moves(back)) {
+        copy_rows(&sampler, window, result);
+        return result;
+    }
+
+    bool copying = copies(how), solid = how->filter == FILTER_SOLID;
     struct pixel *next = result->pixels;
     for (int y = window.top; y < window.top + window.height; y++)
         for (int x = window.left; x < window.left + window.width; x++)
-            *next++ =
-                copies ? copy(&sampler, x + 0.5, y + 0.5) : filter(&sampler, x + 0.5, y + 0.5);
+            *next++ = copying ? copy(&sampler, x + 0.5, y + 0.5)
+                              : mean(&sampler, x + 0.5, y + 0.5, solid);
+    if (how->filter == FILTER_GROUND && !copying)
+        fill_edges_of_ground(&sampler, window, result);
     return result;
 }

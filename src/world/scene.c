@@ -27,7 +27,7 @@ static void walk_tiles(const struct walk *walk)
 {
     const struct zone *zone = walk->zone;
     struct bounds region = walk->region;
-    struct bounds reach = art_reach(zone->art);
+    struct bounds reach = art_reach_in_use(zone->art);
     struct bounds centres = {anchors_meeting(region.x, reach.x), anchors_meeting(region.y, reach.y),
                              anchors_meeting(region.u, reach.u),
                              anchors_meeting(region.v, reach.v)};

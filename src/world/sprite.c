@@ -71,14 +71,25 @@ struct sprite *sprite_new(const struct image *image, struct scene_pos corner)
     return sprite;
 }
 
+struct sprite *sprite_with_indices(const struct sprite *original, uint8_t *indices)
+{
+    struct sprite *sprite = g_new0(struct sprite, 1);
+    memcpy(sprite, original, offsetof(struct sprite, reduced));
+    sprite->indices = indices;
+    sprite->original = original;
+    return sprite;
+}
+
 static void free_one(struct sprite *sprite)
 {
     if (!sprite)
         return;
-    g_free(sprite->pixels);
+    if (!sprite->original) {
+        g_free(sprite->pixels);
+        g_free(sprite->runs);
+        g_free(sprite->row_runs);
+    }
     g_free(sprite->indices);
-    g_free(sprite->runs);
-    g_free(sprite->row_runs);
     g_free(sprite);
 }
 
@@ -178,6 +189,8 @@ const struct sprite *sprite_reduced(const struct sprite *sprite, int level)
 {
     if (level == 0)
         return sprite;
+    if (sprite->original)
+        sprite = sprite->original;
     /* The slots are a memo, not part of the sprite's value. */
     _Atomic(struct sprite *) *slot = &((struct sprite *)sprite)->reduced[level - 1];
     struct sprite *known = atomic_load_explicit(slot, memory_order_acquire);

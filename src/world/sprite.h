@@ -30,10 +30,13 @@ struct sprite {
     struct run *runs;
     uint32_t *row_runs; /* row y has runs[row_runs[y]] up to runs[row_runs[y + 1]] */
     _Atomic(struct sprite *) reduced[MAX_SPRITE_LEVEL];
+    const struct sprite *original; /* NULL unless it borrows all but its indices from that one */
 };
 
 /* Copies `image`, whose top left corner lies at `corner` from the anchor. */
 struct sprite *sprite_new(const struct image *image, struct scene_pos corner);
+/* The same picture for one palette. Takes over `indices`; `original` must outlive it. */
+struct sprite *sprite_with_indices(const struct sprite *original, uint8_t *indices);
 /* Accepts NULL. */
 void sprite_free(struct sprite *sprite);
 /* Its memory, with room for indices and reductions. */

@@ -17,7 +17,7 @@ bool sprite_batch_charge(struct sprite_batch *batch, struct sprite_cost cost, st
     if (batch->cost.bytes > MAX_SPRITE_BYTES)
         return fail(err, ERROR_INVALID, "the sprites in use pass the limit of %zu MiB",
                     MAX_SPRITE_BYTES / MIB);
-    return batch->cost.work <= (double)MAX_WORK ||
+    return MAX(batch->cost.work, (double)batch->pixels_in_hand) <= (double)MAX_WORK ||
            fail(err, ERROR_INVALID, "making the sprites passes the limit of %zu pixels read",
                 MAX_WORK);
 }
@@ -30,8 +30,15 @@ void *sprite_batch_hold(struct sprite_batch *batch, struct share *share)
     return share->value;
 }
 
+struct art_frame *sprite_batch_frames(struct sprite_batch *batch, int count)
+{
+    size_t size = sizeof(struct art_frame) * (count + 1);
+    return sprite_batch_hold(batch, share_new(g_malloc0(size), size, g_free));
+}
+
 void sprite_batch_clear(struct sprite_batch *batch)
 {
     g_clear_pointer(&batch->shares, g_ptr_array_unref);
-    g_clear_pointer(&batch->in_hand, share_release);
+    share_release(batch->in_hand);
+    *batch = (struct sprite_batch){0};
 }

@@ -18,6 +18,7 @@ struct sprite_batch {
     struct sprite_cost cost;
     GPtrArray *shares;     /* NULL for none */
     struct share *in_hand; /* the image last cut from, which the next sprite may need too */
+    size_t pixels_in_hand; /* of all that it has had there, each of which may mean a decoding */
 };
 
 /* One picture of an animation. A list of them ends with one that has no sprite. */
@@ -33,6 +34,8 @@ struct share *sprite_share(struct sprite *sprite);
 bool sprite_batch_charge(struct sprite_batch *batch, struct sprite_cost cost, struct error *err);
 /* Takes over the share, and gives its value. */
 void *sprite_batch_hold(struct sprite_batch *batch, struct share *share);
+/* A list for that many frames, which the batch holds. */
+struct art_frame *sprite_batch_frames(struct sprite_batch *batch, int count);
 void sprite_batch_clear(struct sprite_batch *batch);
 
 #endif

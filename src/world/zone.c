@@ -328,8 +328,5 @@ size_t zone_grid_bytes(const struct zone *zone)
 
 size_t zone_bytes(const struct zone *zone)
 {
-    size_t bytes = sizeof *zone + zone_grid_bytes(zone);
-    for (int i = 0; i < zone->layer_count; i++)
-        bytes += zone->layers[i].props ? props_bytes(zone->layers[i].props) : 0;
-    return bytes + (zone->source ? zone->source->size + art_bytes(zone->art) : 0);
+    return sizeof *zone + sizeof *zone->layers * zone->layer_count + zone_grid_bytes(zone);
 }

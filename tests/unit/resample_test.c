@@ -50,7 +50,7 @@ START_TEST(enlarging_is_crisp_unless_smooth)
     struct resampling how = {.placing = affine_scale(2, 1)};
     g_autofree struct image *crisp = placed(source, how, 4, 1);
     assert_greys(crisp, (uint8_t[]){0, 0, 200, 200});
-    how.smooth = true;
+    how.filter = FILTER_SMOOTH;
     g_autofree struct image *smooth = placed(source, how, 4, 1);
     assert_greys(smooth, (uint8_t[]){0, 50, 150, 200});
 }
@@ -59,7 +59,7 @@ END_TEST
 START_TEST(neighbours_in_a_sheet_do_not_bleed_in)
 {
     g_autofree struct image *sheet = greys(3, 1, (uint8_t[]){255, 10, 255});
-    struct resampling how = {.placing = affine_scale(3, 1), .smooth = true};
+    struct resampling how = {.placing = affine_scale(3, 1), .filter = FILTER_SMOOTH};
     g_autofree struct image *result =
         resample(sheet, (struct scene_rect){1, 0, 1, 1}, &how, (struct scene_rect){0, 0, 3, 1});
     assert_greys(result, (uint8_t[]){10, 10, 10});
@@ -74,7 +74,7 @@ START_TEST(solid_shape_takes_a_pixel_whose_centre_it_holds)
     g_autofree struct image *plain = placed(source, how, 1, 1);
     ck_assert_int_eq(plain->pixels[0].a, 128);
 
-    how.solid = true;
+    how.filter = FILTER_SOLID;
     g_autofree struct image *solid = placed(source, how, 1, 1);
     assert_greys(solid, (uint8_t[]){80});
     how.placing = affine_then(affine_scale(-0.25, 1), affine_move(1, 0));
@@ -88,7 +88,7 @@ START_TEST(soft_edges_that_meet_leave_no_seam)
     g_autofree struct image *source = greys(3, 1, (uint8_t[]){80, 0, 0});
     source->pixels[1] = (struct pixel){32, 32, 32, 102};
     source->pixels[2].a = 0;
-    struct resampling how = {.placing = affine_scale(1 / 3.0, 1), .solid = true};
+    struct resampling how = {.placing = affine_scale(1 / 3.0, 1), .filter = FILTER_SOLID};
     g_autofree struct image *result = placed(source, how, 1, 1);
     assert_greys(result, (uint8_t[]){80});
 }
@@ -98,7 +98,7 @@ START_TEST(see_through_art_stays_see_through)
 {
     g_autofree struct image *source = image_new(2, 1);
     source->pixels[0] = source->pixels[1] = (struct pixel){0, 0, 100, 200};
-    struct resampling how = {.placing = affine_scale(0.5, 1), .solid = true};
+    struct resampling how = {.placing = affine_scale(0.5, 1), .filter = FILTER_SOLID};
     g_autofree struct image *result = placed(source, how, 1, 1);
     ck_assert_mem_eq(result->pixels, source->pixels, sizeof(struct pixel));
 }

@@ -13,9 +13,6 @@ enum {
     MAX_PLAIN_CELLS = 1 << 22,
 };
 
-/* Turns a hexagon, and means nothing here. */
-#define GID_ROTATION UINT32_C(0x10000000)
-
 enum encoding { CSV, BASE64 };
 enum compression { PLAIN, GZIP, ZLIB, ZSTD };
 static const char *const encodings[] = {"csv", "base64", NULL};
@@ -25,10 +22,9 @@ struct format {
     int encoding, compression;
 };
 
-uint32_t cell_of_gid(uint32_t gid)
+uint32_t cell_of_gid(uint32_t gid, uint32_t flips)
 {
-    uint32_t cell = gid & ~GID_ROTATION;
-    return cell & CELL_ID_MASK ? cell : 0;
+    return gid & CELL_ID_MASK ? gid & (CELL_ID_MASK | flips) : 0;
 }
 
 static bool read_format(const struct element *data, struct format *format, struct error *err)
@@ -39,14 +35,14 @@ static bool read_format(const struct element *data, struct format *format, struc
 }
 
 /* The elements whose text holds cells: the chunks, or else the <data> itself. */
-static const struct element *first_holder(const struct element *layer, bool infinite)
+static const struct element *first_holder(const struct element *layer, bool may_be_blank)
 {
     const struct element *data = element_child(layer, "data");
     const struct element *chunk = element_child(data, "chunk");
     if (chunk || !data)
         return chunk;
     bool blank = !data->text || !data->text->str[strspn(data->text->str, " \t\r\n")];
-    return infinite && blank ? NULL : data;
+    return may_be_blank && blank ? NULL : data;
 }
 
 static const struct element *next_holder(const struct element *holder)
@@ -76,6 +72,15 @@ static bool read_area(const struct element *layer, const struct element *holder,
     return true;
 }
 
+/* 0x0 holds nothing. */
+static struct tile_rect around(struct tile_rect old, struct tile_rect more)
+{
+    old = old.width ? old : more;
+    int x = MIN(old.x, more.x), y = MIN(old.y, more.y);
+    return (struct tile_rect){x, y, MAX(old.x + old.width, more.x + more.width) - x,
+                              MAX(old.y + old.height, more.y + more.height) - y};
+}
+
 bool cells_measure(const struct element *layer, bool infinite, struct tile_rect *area,
                    struct error *err)
 {
@@ -83,11 +88,7 @@ bool cells_measure(const struct element *layer, bool infinite, struct tile_rect 
         struct tile_rect own = {0};
         if (!read_area(layer, at, &own, err))
             return false;
-        struct tile_rect old = area->width ? *area : own;
-        area->x = MIN(old.x, own.x);
-        area->y = MIN(old.y, own.y);
-        area->width = MAX(old.x + old.width, own.x + own.width) - area->x;
-        area->height = MAX(old.y + old.height, own.y + own.height) - area->y;
+        *area = around(*area, own);
         if (area->width > MAX_ZONE_SIDE || area->height > MAX_ZONE_SIDE)
             return fail(err, ERROR_INVALID,
                         "the cells at (%d, %d) spread the map over %dx%d tiles; the limit is %d "
@@ -190,42 +191,56 @@ static bool decode_base64(const char *text, int compression, struct tile_rect ar
     return true;
 }
 
-static bool read_holder(const struct element *holder, struct format format, struct tile_rect area,
-                        struct tile_pos origin, struct grid *grid, struct error *err)
+static void write_row(struct cell_reading *reading, struct tile_pos start, int count,
+                      uint32_t *cells, struct grid *grid)
 {
-    size_t count = (size_t)area.width * area.height;
-    g_autofree uint32_t *cells = g_new0(uint32_t, count + 1);
+    for (int i = 0; i < count; i++) {
+        cells[i] = cell_of_gid(cells[i], reading->flips);
+        if (cells[i] && reading->infinite)
+            reading->filled = around(
+                reading->filled, (struct tile_rect){(start.x + i) & -CHUNK_SIDE,
+                                                    start.y & -CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE});
+    }
+    struct tile_rect area = reading->area;
+    int left = MAX(start.x, area.x), right = MIN(start.x + count, area.x + area.width);
+    if (left < right && start.y >= area.y && start.y < area.y + area.height)
+        grid_write_row(grid, (struct tile_pos){left - area.x, start.y - area.y}, right - left,
+                       cells + (left - start.x));
+}
+
+static bool read_holder(const struct element *holder, struct format format, struct tile_rect area,
+                        struct cell_reading *reading, struct grid *grid, struct error *err)
+{
+    g_autofree uint32_t *cells = g_new0(uint32_t, (size_t)area.width * area.height + 1);
     const char *text = holder->text ? holder->text->str : "";
     if (format.encoding == CSV ? !decode_csv(text, area, cells, err)
                                : !decode_base64(text, format.compression, area, cells, err))
         return element_is(holder, "chunk") && fail_in(err, "chunk (%d, %d)", area.x, area.y);
-    for (size_t i = 0; i < count; i++)
-        cells[i] = cell_of_gid(cells[i]);
     for (int y = 0; y < area.height; y++)
-        grid_write_row(grid, (struct tile_pos){area.x - origin.x, area.y - origin.y + y},
-                       area.width, cells + (size_t)y * area.width);
+        write_row(reading, (struct tile_pos){area.x, area.y + y}, area.width,
+                  cells + (size_t)y * area.width, grid);
     return true;
 }
 
-bool cells_read(const struct element *layer, bool infinite, struct tile_pos origin,
-                struct grid *grid, size_t *budget, struct error *err)
+bool cells_read(const struct element *layer, struct cell_reading *reading, struct grid *grid,
+                struct error *err)
 {
     const struct element *data = element_child(layer, "data");
     struct format format;
-    if (!data && !infinite)
-        return fail(err, ERROR_INVALID, "it has no data");
     if (!read_format(data, &format, err))
         return false;
-    for (const struct element *at = first_holder(layer, infinite); at; at = next_holder(at)) {
+    /* To Tiled, a layer that has no list of <tile> elements is empty. */
+    bool may_be_blank = reading->infinite || !element_get(data, "encoding", NULL);
+    for (const struct element *at = first_holder(layer, may_be_blank); at; at = next_holder(at)) {
         struct tile_rect area = {0};
         if (!read_area(layer, at, &area, err))
             return false;
         /* Only chunks that overlap can use it up. */
-        if ((size_t)area.width * area.height > *budget)
+        if ((size_t)area.width * area.height > reading->cells_left)
             return fail(err, ERROR_INVALID, "the chunks pass the limit of %d cells",
                         MAX_ZONE_CELLS);
-        *budget -= (size_t)area.width * area.height;
-        if (!read_holder(at, format, area, origin, grid, err))
+        reading->cells_left -= (size_t)area.width * area.height;
+        if (!read_holder(at, format, area, reading, grid, err))
             return false;
     }
     return true;
@@ -304,7 +319,7 @@ static void set_area(struct element *element, struct tile_rect area)
 }
 
 static void write_chunks(struct element *data, const struct zone *zone, const struct grid *grid,
-                         struct format format, bool is_lowest)
+                         struct tile_pos origin, struct format format, bool is_lowest)
 {
     for (int y = 0; y < zone->height; y += CHUNK_SIDE) {
         for (int x = 0; x < zone->width; x += CHUNK_SIDE) {
@@ -318,14 +333,15 @@ static void write_chunks(struct element *data, const struct zone *zone, const st
                 continue;
             struct element *chunk = element_new(data, "chunk");
             chunk->text = text;
-            area.x += zone->origin.x;
-            area.y += zone->origin.y;
+            area.x += origin.x;
+            area.y += origin.y;
             set_area(chunk, area);
         }
     }
 }
 
-void cells_write(struct element *layer, bool infinite, const struct zone *zone, int index)
+void cells_write(struct element *layer, bool infinite, struct tile_pos origin,
+                 const struct zone *zone, int index)
 {
     struct element *data = element_child(layer, "data");
     if (!data)
@@ -345,8 +361,7 @@ void cells_write(struct element *layer, bool infinite, const struct zone *zone, 
     if (!infinite) {
         data->text =
             encode(grid, (struct tile_rect){0, 0, zone->width, zone->height}, format, true);
-        set_area(layer,
-                 (struct tile_rect){zone->origin.x, zone->origin.y, zone->width, zone->height});
+        set_area(layer, (struct tile_rect){origin.x, origin.y, zone->width, zone->height});
         return;
     }
     if (element_get(layer, "x", NULL) || element_get(layer, "y", NULL)) {
@@ -355,5 +370,5 @@ void cells_write(struct element *layer, bool infinite, const struct zone *zone, 
     }
     int lowest = 0;
     zone_find_tile_layer(zone, NULL, &lowest, &unused);
-    write_chunks(data, zone, grid, format, index == lowest);
+    write_chunks(data, zone, grid, origin, format, index == lowest);
 }

@@ -5,17 +5,27 @@
 #include "formats/tiled/element.h"
 #include "world/zone.h"
 
-/* The cell that a global tile id with its flags stands for. */
-uint32_t cell_of_gid(uint32_t gid);
-
 /* Widens `area`, in the map's tiles, to hold the cells that a <layer> has. 0x0 holds nothing. */
 bool cells_measure(const struct element *layer, bool infinite, struct tile_rect *area,
                    struct error *err);
-/* Into a measured grid, whose (0, 0) is the map's `origin`. `budget` counts the cells that may
- * still be decoded. */
-bool cells_read(const struct element *layer, bool infinite, struct tile_pos origin,
-                struct grid *grid, size_t *budget, struct error *err);
-/* Replaces a <layer>'s cells by those of the zone's layer `index`, in the encoding that it had. */
-void cells_write(struct element *layer, bool infinite, const struct zone *zone, int index);
+
+/* What reading a map's layers shares. */
+struct cell_reading {
+    bool infinite;
+    struct tile_rect area; /* the grids', in the map's tiles. Cells outside it are dropped */
+    uint32_t flips;        /* the flags that cells keep */
+    size_t cells_left;
+    struct tile_rect filled; /* around Tiled's blocks of 16x16 that hold any tile; 0x0 for none */
+};
+
+bool cells_read(const struct element *layer, struct cell_reading *reading, struct grid *grid,
+                struct error *err);
+/* The cell that a global tile id stands for, with those of its flags that are in `flips`. */
+uint32_t cell_of_gid(uint32_t gid, uint32_t flips);
+
+/* Replaces a <layer>'s cells by those of the zone's layer `index`, in the encoding that it had. The
+ * zone's tile (0, 0) is to be the map's `origin`. */
+void cells_write(struct element *layer, bool infinite, struct tile_pos origin,
+                 const struct zone *zone, int index);
 
 #endif

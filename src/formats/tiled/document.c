@@ -31,9 +31,9 @@ struct element *document_parse(const char *path, const struct bytes *content, en
     return root;
 }
 
-struct bytes *document_write(const struct element *root)
+struct bytes *document_write(const struct element *root, const struct bytes *original)
 {
-    return root->json ? tmj_write(root) : tmx_write(root);
+    return root->json ? tmj_write(root, original) : tmx_write(root);
 }
 
 bool document_visit_references(struct element *root, reference_visitor *visit, void *context,

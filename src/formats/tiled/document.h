@@ -11,8 +11,8 @@ bool document_is_json(const struct bytes *content);
 /* The error names the path. */
 struct element *document_parse(const char *path, const struct bytes *content, enum document_use use,
                                size_t *budget, struct error *err);
-/* In the syntax that it was parsed from, or else as XML. */
-struct bytes *document_write(const struct element *root);
+/* In the syntax of the file that it was parsed from, `original`. */
+struct bytes *document_write(const struct element *root, const struct bytes *original);
 
 /* Visits each attribute that names a tileset, template or image, until a visit fails. */
 typedef bool reference_visitor(void *context, struct element *element, const char *key,

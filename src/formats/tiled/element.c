@@ -88,6 +88,23 @@ void element_set_integer(struct element *element, const char *key, int value)
     element_set(element, key, text);
 }
 
+void element_put_text(struct element *element, const char *key, const char *value)
+{
+    element_set(element, key, value);
+    if (element->json)
+        json_object_set_new(element->json, key, json_string(value));
+}
+
+void element_put_number(struct element *element, const char *key, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    element_set(element, key, g_ascii_formatd(text, sizeof text, "%.15g", value));
+    if (element->json)
+        json_object_set_new(element->json, key,
+                            value == floor(value) ? json_integer((json_int_t)value)
+                                                  : json_real(value));
+}
+
 bool element_charge(size_t *budget, size_t items, size_t text, struct error *err)
 {
     size_t cost = items * ITEM_BYTES + text;

@@ -35,6 +35,9 @@ bool element_add(struct element *element, const char *key, const char *value, si
                  struct error *err);
 void element_set(struct element *element, const char *key, const char *value);
 void element_set_integer(struct element *element, const char *key, int value);
+/* These two also change the JSON that it stands for. */
+void element_put_text(struct element *element, const char *key, const char *value);
+void element_put_number(struct element *element, const char *key, double value);
 
 /* Takes the memory of `items` elements or attributes and `text` bytes out of the budget. */
 bool element_charge(size_t *budget, size_t items, size_t text, struct error *err);

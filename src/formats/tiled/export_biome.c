@@ -4,7 +4,7 @@
 
 #include "formats/encoding.h"
 #include "formats/tiled/cells.h"
-#include "formats/tiled/document.h"
+#include "formats/tiled/syntax.h"
 
 static struct bounds flat_tile(void)
 {
@@ -87,10 +87,10 @@ struct bundle *export_biome(const struct zone *zone)
         struct element *layer = element_new(map, "layer");
         element_set_integer(layer, "id", i + 1);
         element_set(layer, "name", zone->layers[i].name);
-        cells_write(layer, false, zone, i);
+        cells_write(layer, false, (struct tile_pos){0, 0}, zone, i);
     }
     g_autofree char *path = g_strconcat(zone->name[0] ? zone->name : "map", ".tmx", NULL);
-    struct bytes *text = document_write(map);
+    struct bytes *text = tmx_write(map);
     bundle_add(files, path, text);
     bytes_release(text);
     element_free(map);

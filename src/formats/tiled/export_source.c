@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "formats/image_file.h"
 #include "formats/paths.h"
 #include "formats/tiled/cells.h"
-#include "formats/tiled/layers.h"
+#include "formats/tiled/map_frame.h"
 #include "formats/tiled/sources.h"
 
 struct rewrite {
@@ -88,12 +89,48 @@ static bool mend_reference(void *context, struct element *element, const char *k
     return true;
 }
 
+/* Adds to a number that the import has read, or that is absent and so 0. */
+static void add_to(struct element *element, const char *key, double more)
+{
+    double value = 0;
+    struct error unused;
+    element_number(element, key, -G_MAXDOUBLE, G_MAXDOUBLE, &value, &unused);
+    if (more != 0)
+        element_put_number(element, key, value + more);
+}
+
+/* Makes the map as large as the resized zone. Objects and images keep their places among the tiles.
+ */
+static void move_edges(struct element *map, const GArray *layers, const struct map_frame *frame)
+{
+    const struct projection_shape *shape = &frame->projection.shape;
+    struct point on_screen, in_map;
+    map_frame_moves(frame, &on_screen, &in_map);
+    element_put_number(map, "width", frame->area.width);
+    element_put_number(map, "height", frame->area.height);
+    if (shape->orientation >= ORIENTATION_STAGGERED)
+        element_put_text(map, "staggerindex", shape->stagger_even ? "even" : "odd");
+    for (guint i = 0; i < layers->len; i++) {
+        struct element *layer = g_array_index(layers, struct flat_layer, i).element;
+        for (struct element *at = element_child(layer, "object"); at; at = element_next(at)) {
+            add_to(at, "x", in_map.x);
+            add_to(at, "y", in_map.y);
+        }
+        if (element_is(layer, "imagelayer"))
+            layer_move(layer, on_screen);
+    }
+}
+
 static bool write_cells(struct element *map, const struct zone *zone, struct error *err)
 {
-    bool infinite = false;
-    g_autoptr(GArray) layers = layers_flatten(map, err);
-    if (!layers || !element_flag(map, "infinite", &infinite, err))
+    struct map_frame frame;
+    g_autoptr(GArray) layers = layers_flatten(map, NULL, err);
+    if (!layers || !map_frame_read(&frame, map, layers, zone_options(zone), err))
         return false;
+    /* An infinite map has no edges, so its cells stay where they were. */
+    bool moves = zone_options(zone)->area.width && !frame.infinite;
+    if (moves)
+        move_edges(map, layers, &frame);
     int index = 0;
     for (guint i = 0; i < layers->len; i++) {
         struct element *element = g_array_index(layers, struct flat_layer, i).element;
@@ -101,7 +138,8 @@ static bool write_cells(struct element *map, const struct zone *zone, struct err
             continue;
         while (!zone->layers[index].grid)
             index++;
-        cells_write(element, infinite, zone, index++);
+        cells_write(element, frame.infinite, moves ? (struct tile_pos){0, 0} : zone->origin, zone,
+                    index++);
     }
     return true;
 }
@@ -109,20 +147,20 @@ static bool write_cells(struct element *map, const struct zone *zone, struct err
 static struct bytes *rewrite_file(struct rewrite *rewrite, const struct bundle_file *file,
                                   struct error *err)
 {
-    bool is_image = file->content->size >= 4 && memcmp(file->content->data, "\x89PNG", 4) == 0;
-    if (is_image)
+    if (image_file_is_known(file->content))
         return bytes_retain(file->content);
+    bool is_map = file == rewrite->zone->source->files;
     size_t budget = MAX_ELEMENT_BYTES;
     struct element *root = document_parse(file->path, file->content, TO_WRITE_BACK, &budget, err);
-    if (!root)
-        return NULL;
-    bool is_map = file == rewrite->zone->source->files;
+    if (!root) /* the import forgave it */
+        return is_map ? NULL : bytes_retain(file->content);
     rewrite->file = file;
     rewrite->changed = is_map;
     document_visit_references(root, mend_reference, rewrite, err);
     struct bytes *content = NULL;
     if (!is_map || write_cells(root, rewrite->zone, err))
-        content = rewrite->changed ? document_write(root) : bytes_retain(file->content);
+        content =
+            rewrite->changed ? document_write(root, file->content) : bytes_retain(file->content);
     element_free(root);
     return content;
 }
@@ -132,7 +170,7 @@ struct bundle *export_source(const struct zone *zone, struct error *err)
     const struct bundle *source = zone->source;
     g_autoptr(GPtrArray) paths = choose_paths(source);
     struct rewrite rewrite = {
-        .zone = zone, .sources = sources_new(source, source->files), .paths = paths};
+        .zone = zone, .sources = sources_new(source, source->files, NULL), .paths = paths};
     struct bundle *files = bundle_new();
     for (size_t i = 0; files && i < source->count; i++) {
         struct bytes *content = rewrite_file(&rewrite, &source->files[i], err);

@@ -43,29 +43,55 @@ static bool inherit(struct flat_layer *layer, struct element *element, struct er
     return true;
 }
 
-static bool flatten(const struct flat_layer *group, GArray *layers, struct error *err)
+bool element_is_layer(const struct element *element)
 {
     static const char *const kinds[] = {"layer", "objectgroup", "imagelayer", "group", NULL};
+    return g_strv_contains(kinds, element->name);
+}
+
+static bool flatten(const struct flat_layer *group, char *const *hidden, GArray *layers,
+                    struct error *err)
+{
     for (struct element *child = group->element->first; child; child = child->next) {
-        if (!g_strv_contains(kinds, child->name))
+        if (!element_is_layer(child))
             continue;
         struct flat_layer layer = *group;
         if (!inherit(&layer, child, err))
             return false;
+        for (char *const *name = hidden; name && *name; name++)
+            layer.visible &= !same_in_any_case(layer.name, *name);
         if (!element_is(child, "group"))
             g_array_append_val(layers, layer);
-        else if (!flatten(&layer, layers, err))
+        else if (!flatten(&layer, hidden, layers, err))
             return false;
     }
     return true;
 }
 
-GArray *layers_flatten(struct element *map, struct error *err)
+GArray *layers_flatten(struct element *map, char *const *hidden, struct error *err)
 {
     g_autoptr(GArray) layers = g_array_new(FALSE, FALSE, sizeof(struct flat_layer));
     struct flat_layer all = {
         .element = map, .visible = true, .red = 1, .green = 1, .blue = 1, .opacity = 1};
-    return flatten(&all, layers, err) ? g_steal_pointer(&layers) : NULL;
+    return flatten(&all, hidden, layers, err) ? g_steal_pointer(&layers) : NULL;
+}
+
+void layer_move(struct element *layer, struct point by)
+{
+    struct point offset;
+    struct error unused;
+    read_offset(layer, &offset, &unused);
+    element_put_number(layer, "offsetx", offset.x + by.x);
+    element_put_number(layer, "offsety", offset.y + by.y);
+    if (element_get(layer, "x", NULL) || element_get(layer, "y", NULL)) {
+        element_put_number(layer, "x", 0);
+        element_put_number(layer, "y", 0);
+    }
+}
+
+bool layer_shows(const struct flat_layer *layer)
+{
+    return layer->visible && layer->opacity > 0;
 }
 
 struct pixel layer_tint(const struct flat_layer *layer)

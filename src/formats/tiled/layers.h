@@ -4,6 +4,7 @@
 
 #include "formats/tiled/element.h"
 #include "world/resample.h"
+#include "world/zone.h"
 
 /* With what it inherits from its groups. */
 struct flat_layer {
@@ -17,8 +18,16 @@ struct flat_layer {
     bool has_blend_mode;
 };
 
-/* Of struct flat_layer, bottom first. They point into `map`. */
-GArray *layers_flatten(struct element *map, struct error *err);
+/* Whether it is a layer of any kind, or a group. */
+bool element_is_layer(const struct element *element);
+
+/* Of struct flat_layer, bottom first. They point into `map`. The layers and groups that `hidden`
+ * names, in any letter case, are not visible; it is NULL-ended, or NULL. */
+GArray *layers_flatten(struct element *map, char *const *hidden, struct error *err);
+/* Adds to the offset of a layer that has been flattened, in the map's pixels. */
+void layer_move(struct element *layer, struct point by);
+/* Whether anything on it could be seen. */
+bool layer_shows(const struct flat_layer *layer);
 /* Its tint and opacity as a zone's layer has them. */
 struct pixel layer_tint(const struct flat_layer *layer);
 

@@ -1,244 +1,229 @@
-#include "formats/tiled/objects.h"
-
+/* Object layers: each object with its template and its tile, and where a tile object is drawn. */
 #include <math.h>
 
 #include "formats/tiled/cells.h"
+#include "formats/tiled/import.h"
+#include "formats/tiled/notes.h"
+#include "formats/tiled/placing.h"
+#include "formats/tiled/things.h"
 
-enum { MAX_THINGS = 1 << 17, MAX_SCENE_POSITION = 1 << 24, MAX_OBJECT_SIDE = 4096 };
+enum { MAX_OBJECT_SIDE = 16384, MAX_OBJECT_FRAMES = 256 };
 
-#define MAX_MAGNITUDE 1e13
-
-struct objects {
-    struct catalogue *catalogue;
-    struct sources *sources;
-    const struct bundle_file *map;
-    struct map_frame frame;
-    GHashTable *templates; /* struct object by struct bundle_file */
-    GHashTable *looks;     /* struct look by the hash of its stamp */
-    size_t things, props;
+/* A tile as some file names it. */
+struct named_tile {
+    uint32_t cell;                 /* by that file's ids; 0 for none */
+    uint32_t map_cell;             /* by the map's; 0 if the map does not list the tileset */
+    const struct tileset *tileset; /* NULL if the id falls to none */
+    uint32_t id;                   /* within that */
 };
 
-/* All the things that look alike share their sprites. */
-struct look {
-    struct stamp stamp;
-    GPtrArray *sprites; /* NULL until they are made */
+struct template_file {
+    struct element *root;
+    const struct element *object;
+    struct named_tile tile;
 };
 
-struct thing {
-    struct look *look;
-    struct scene_pos at;
-    double depth;
-};
-
-struct object {
-    const struct tileset_tile *tile; /* NULL for a shape or a text */
-    uint32_t flips;
-    struct point at, size;
-    double rotation, opacity;
-    bool visible;
-};
-
-static void free_look(void *data)
+static void free_template(void *data)
 {
-    struct look *look = data;
-    g_clear_pointer(&look->sprites, g_ptr_array_unref);
-    g_free(look);
+    struct template_file *template = data;
+    element_free(template->root);
+    g_free(template);
 }
 
-struct objects *objects_new(struct catalogue *catalogue, struct sources *sources,
-                            const struct bundle_file *map, struct map_frame frame)
+GHashTable *templates_new(void)
 {
-    struct objects *objects = g_new(struct objects, 1);
-    *objects = (struct objects){
-        .catalogue = catalogue,
-        .sources = sources,
-        .map = map,
-        .frame = frame,
-        .templates = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        .looks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_look),
-    };
-    return objects;
+    return g_hash_table_new_full(NULL, NULL, NULL, free_template);
 }
 
-void objects_free(struct objects *objects)
-{
-    g_hash_table_destroy(objects->templates);
-    g_hash_table_destroy(objects->looks);
-    g_free(objects);
-}
-
-static struct look *find_look(struct objects *objects, const struct stamp *stamp)
-{
-    struct hash hash = hash_of(&stamp->how.placing, sizeof stamp->how.placing);
-    hash = hash_mix(hash, hash_of(&stamp->part, sizeof stamp->part));
-    hash = hash_mix(hash, hash_of(&stamp->window, sizeof stamp->window));
-    hash = hash_mix_number(hash, (intptr_t)stamp->picture);
-    struct hash_text key = hash_text(hash_mix_number(hash, 2 * stamp->opacity + stamp->how.smooth));
-    struct look *look = g_hash_table_lookup(objects->looks, key.digits);
-    if (!look) {
-        look = g_new0(struct look, 1);
-        look->stamp = *stamp;
-        g_hash_table_insert(objects->looks, g_strdup(key.digits), look);
-    }
-    return look;
-}
-
-static bool fail_too_many(struct error *err)
-{
-    return fail(err, ERROR_INVALID,
-                "the map passes the limit of %d tile objects and copies of images", MAX_THINGS);
-}
-
-/* Tiled rounds halves upwards. */
-static double nearest(double value)
-{
-    return floor(value + 0.5);
-}
-
-static bool add_thing(struct objects *objects, GArray *things, const struct stamp *stamp,
-                      struct point at, double depth, struct error *err)
-{
-    if (objects->things++ == MAX_THINGS)
-        return fail_too_many(err);
-    if (!(MAX(fabs(at.x), fabs(at.y)) <= MAX_SCENE_POSITION))
-        return fail(err, ERROR_INVALID, "it lies further outside the map than the limit of %d px",
-                    MAX_OVERHANG);
-    struct thing thing = {
-        find_look(objects, stamp), {(int)nearest(at.x), (int)nearest(at.y)}, depth};
-    g_array_append_val(things, thing);
-    return true;
-}
-
-/* Where the top corner of the map's tile (x, y) lies in the scene. */
-static struct point scene_point(const struct objects *objects, double x, double y)
-{
-    x -= objects->frame.area.x;
-    y -= objects->frame.area.y;
-    return (struct point){(x - y) * TILE_WIDTH / 2, (x + y - 1) * TILE_HEIGHT / 2};
-}
-
-static bool read_gid(const struct element *element, uint32_t *cell, struct error *err)
+static bool read_gid(const struct import *import, const struct element *element, uint32_t *cell,
+                     struct error *err)
 {
     double gid = 0;
     if (!element_number(element, "gid", 0, UINT32_MAX, &gid, err))
         return false;
-    *cell = cell_of_gid((uint32_t)gid);
+    *cell = cell_of_gid((uint32_t)gid, flips_of(&import->frame));
     return true;
 }
 
-static bool set_tile(struct object *object, uint32_t cell, const struct tileset_tile *tile,
-                     struct error *err)
+static const struct tileset *load_tileset(struct import *import, const struct element *listed,
+                                          const struct bundle_file *referrer, struct error *err)
 {
-    object->tile = tile;
-    object->flips = cell & ~CELL_ID_MASK;
-    return tile || fail(err, ERROR_INVALID, "there is no tile %u", cell & CELL_ID_MASK);
-}
-
-static bool read_number(const struct element *element, const char *key, double *value,
-                        struct error *err)
-{
-    return element_number(element, key, -MAX_MAGNITUDE, MAX_MAGNITUDE, value, err);
-}
-
-static bool read_fields(const struct element *element, struct object *object, struct error *err)
-{
-    return read_number(element, "x", &object->at.x, err) &&
-           read_number(element, "y", &object->at.y, err) &&
-           read_number(element, "width", &object->size.x, err) &&
-           read_number(element, "height", &object->size.y, err) &&
-           read_number(element, "rotation", &object->rotation, err) &&
-           element_number(element, "opacity", 0, 1, &object->opacity, err) &&
-           element_flag(element, "visible", &object->visible, err);
+    const char *reference = element_get(listed, "source", NULL);
+    const struct bundle_file *file =
+        reference ? sources_find(&import->sources, referrer, reference, err) : NULL;
+    const struct tileset *tileset = g_hash_table_lookup(import->catalogue->by_file, file);
+    return tileset ? tileset
+                   : catalogue_load(import->others, listed, referrer, &import->sources,
+                                    &import->remarks, err);
 }
 
 /* A template numbers its tiles by its own tileset. */
-static bool read_template(struct objects *objects, const struct bundle_file *file,
-                          const struct element *root, struct object *object, struct error *err)
+static bool read_template(struct import *import, const struct bundle_file *file,
+                          struct template_file *template, struct error *err)
 {
-    const struct element *element = element_child(root, "object");
-    const struct element *listed = element_child(root, "tileset");
-    uint32_t cell;
+    const struct element *listed = element_child(template->root, "tileset");
+    struct named_tile *tile = &template->tile;
+    struct object unused;
     int first = 1;
-    if (!read_fields(element, object, err) || !read_gid(element, &cell, err) ||
+    template->object = element_child(template->root, "object");
+    if (!object_read(&unused, template->object, NULL, err) ||
+        !read_gid(import, template->object, &tile->cell, err) ||
         !element_integer(listed, "firstgid", 1, MAX_TILE_ID, &first, err))
         return false;
-    const struct tileset *tileset =
-        listed ? catalogue_load(objects->catalogue, listed, file, objects->sources, err) : NULL;
-    if (listed && !tileset)
-        return false;
-    return !cell ||
-           set_tile(object, cell,
-                    tileset ? tileset_find(tileset, (cell & CELL_ID_MASK) - first) : NULL, err);
+    if (!listed)
+        return true;
+    tile->tileset = load_tileset(import, listed, file, err);
+    tile->id = (tile->cell & CELL_ID_MASK) - (uint32_t)first;
+    uint32_t in_map = catalogue_first_id(import->catalogue, tile->tileset);
+    if (in_map && tile->cell)
+        tile->map_cell = (in_map + tile->id) | (tile->cell & ~CELL_ID_MASK);
+    return tile->tileset != NULL;
 }
 
-static bool apply_template(struct objects *objects, const char *reference, struct object *object,
-                           struct error *err)
+static const struct template_file *find_template(struct import *import, const char *reference,
+                                                 struct error *err)
 {
-    const struct bundle_file *file = sources_find(objects->sources, objects->map, reference, err);
-    if (!file)
+    const struct bundle_file *file = sources_find(&import->sources, import->file, reference, err);
+    struct template_file *template = g_hash_table_lookup(import->templates, file);
+    if (!file || template)
+        return template;
+    template = g_new0(struct template_file, 1);
+    g_hash_table_insert(import->templates, (void *)file, template);
+    template->root = sources_parse(&import->sources, file, "template", err);
+    bool done = template->root &&
+                (read_template(import, file, template, err) || fail_in(err, "%.150s", file->path));
+    return done ? template : NULL;
+}
+
+/* Without its template, an object is harmless only if it could not be seen or has its own tile. */
+static bool forgive_template(struct import *import, const struct flat_layer *layer,
+                             const struct element *element, struct error *err)
+{
+    bool visible = true;
+    struct error unused;
+    element_flag(element, "visible", &visible, &unused);
+    if (err->kind != ERROR_NOT_FOUND ||
+        (layer_shows(layer) && visible && !element_get(element, "gid", NULL)))
         return false;
-    const struct object *known = g_hash_table_lookup(objects->templates, file);
-    if (known) {
-        *object = *known;
+    forgive(&import->remarks, "layer \"%.64s\": object %.20s: %s", layer->name,
+            element_get(element, "id", "without an id"), err->message);
+    return true;
+}
+
+static void set_tile(struct object *object, const struct tileset_tile *tile)
+{
+    const struct tileset *tileset = tile->tileset;
+    struct point size = {object->size.x ? object->size.x : tile->part.width,
+                         object->size.y ? object->size.y : tile->part.height};
+    object->tile = tile;
+    object->size = size;
+    object->corner =
+        (struct point){(tileset->offset.x / tile->part.width - tileset->alignment.x) * size.x,
+                       (tileset->offset.y / tile->part.height - tileset->alignment.y) * size.y};
+}
+
+static bool read_object(struct import *import, const struct flat_layer *layer,
+                        const struct element *element, struct object *object,
+                        struct named_tile *choice, struct error *err)
+{
+    const char *reference = element_get(element, "template", NULL);
+    const struct template_file *template = reference ? find_template(import, reference, err) : NULL;
+    if (reference && !template && !forgive_template(import, layer, element, err))
+        return false;
+    uint32_t cell;
+    if (!object_read(object, element, template ? template->object : NULL, err) ||
+        !read_gid(import, element, &cell, err))
+        return false;
+    *choice = (struct named_tile){cell, cell, .id = cell & CELL_ID_MASK};
+    if (cell)
+        choice->tileset = catalogue_split(import->catalogue, &choice->id);
+    else if (template)
+        *choice = template->tile;
+    object->cell = choice->cell;
+    object->corner = (struct point){0, choice->cell ? -object->size.y : 0};
+    if (!choice->cell || (choice->tileset && tileset_lack(choice->tileset, choice->id)))
+        return true;
+
+    const struct tileset_tile *tile =
+        choice->tileset ? tileset_find(choice->tileset, choice->id) : NULL;
+    if (tile) {
+        set_tile(object, tile);
         return true;
     }
-    struct element *root = sources_parse(objects->sources, file, "template", err);
-    bool done = root && (read_template(objects, file, root, object, err) ||
-                         fail_in(err, "%.150s", file->path));
-    element_free(root);
-    if (done)
-        g_hash_table_insert(objects->templates, (void *)file, g_memdup2(object, sizeof *object));
-    return done;
+    g_autofree char *what =
+        describe_stale_id(choice->cell & CELL_ID_MASK, choice->tileset, choice->id);
+    forgive(&import->remarks, "layer \"%.64s\": object %.20s: %s; it is not drawn", layer->name,
+            element_get(element, "id", "without an id"), what);
+    return true;
 }
 
-static bool read_object(struct objects *objects, const struct element *element,
-                        struct object *object, struct error *err)
+/* One frame of a tile object, from the object's place. */
+static struct stamp stamp_of_object(const struct map_frame *frame, const struct object *object,
+                                    int index)
 {
-    *object = (struct object){.opacity = 1, .visible = true};
-    const char *template = element_get(element, "template", NULL);
-    uint32_t cell;
-    if ((template && !apply_template(objects, template, object, err)) ||
-        !read_fields(element, object, err) || !read_gid(element, &cell, err))
-        return false;
-    return !cell ||
-           set_tile(object, cell, catalogue_find(objects->catalogue, cell & CELL_ID_MASK), err);
-}
-
-static bool add_object(struct objects *objects, GArray *things, const struct object *object,
-                       struct point shift, struct error *err)
-{
-    const struct tileset_tile *tile = object->tile;
-    struct point scale = objects->catalogue->scale;
-    struct point box = {object->size.x ? object->size.x : tile->width,
-                        object->size.y ? object->size.y : tile->height};
-    struct point alignment = tile->tileset->alignment;
-    struct affine placing = affine_then(tile_in_box(tile, object->flips, box),
+    const struct tileset_tile *shown = tile_shown(object->tile, index);
+    struct point box = object->size, alignment = shown->tileset->alignment;
+    struct affine placing = affine_then(tile_in_box(frame, shown, object->cell, box),
                                         affine_move(-alignment.x * box.x, -alignment.y * box.y));
     placing = affine_then(placing, affine_turn(object->rotation));
-    /* Tiled smooths what it stretches or turns. Scaling to the grid alone keeps pixel art crisp. */
-    bool smooth = !affine_keeps_pixels(placing);
-    placing = affine_then(placing, affine_scale(scale.x, scale.y));
-
-    /* Both of an object's coordinates count in tile heights. */
-    double unit = objects->catalogue->grid.y;
-    struct point at = scene_point(objects, object->at.x / unit, object->at.y / unit);
-    at = (struct point){at.x + shift.x, at.y + shift.y};
-    if (affine_keeps_pixels(placing)) {
-        /* What has to land on a whole pixel is then the image's corner, not its anchor. */
-        at = (struct point){at.x + placing.origin.x, at.y + placing.origin.y};
-        placing.origin = (struct point){0, 0};
-    }
-    struct stamp stamp = {.picture = tile->picture,
-                          .part = tile->part,
-                          .how = {.placing = placing, .smooth = smooth},
+    /* Scaling to the game's grid alone keeps pixel art crisp. */
+    enum filter filter = affine_keeps_pixels(placing) ? FILTER_MEAN : FILTER_SMOOTH;
+    if (frame->own_grid && !affine_shrinks(placing))
+        filter = FILTER_NEAREST;
+    placing = affine_then(placing, affine_scale(frame->scale.x, frame->scale.y));
+    return (struct stamp){.image = shown->image,
+                          .part = shown->part,
+                          .how = {.placing = placing, .filter = filter},
                           .opacity = (uint8_t)lround(object->opacity * UINT8_MAX)};
-    if (!stamp_frame(&stamp, err))
-        return false;
-    if (MAX(stamp.window.width, stamp.window.height) > MAX_OBJECT_SIDE)
-        return fail(err, ERROR_INVALID,
-                    "it covers %dx%d px on a 64x32 grid; the limit is %d px a side",
-                    stamp.window.width, stamp.window.height, MAX_OBJECT_SIDE);
-    return add_thing(objects, things, &stamp, at, object->at.y, err);
+}
+
+/* The whole pixel that its sprite hangs from. `*rest` is how far from that its place then is. */
+static struct point anchor_of(const struct import *import, struct affine placing, struct point at,
+                              struct point *rest)
+{
+    *rest = (struct point){0, 0};
+    if (affine_keeps_pixels(placing)) {
+        /* What has to land on a whole pixel is then the image's corner. */
+        *rest = (struct point){-placing.origin.x, -placing.origin.y};
+        return (struct point){nearest(at.x + placing.origin.x), nearest(at.y + placing.origin.y)};
+    }
+    struct point anchor = {nearest(at.x), nearest(at.y)};
+    if (import->frame.own_grid && things_have_room(import->things))
+        *rest = (struct point){at.x - anchor.x, at.y - anchor.y};
+    return anchor;
+}
+
+static bool add_tile_object(struct import *import, const struct object *object, struct point shift,
+                            GArray *placed, struct error *err)
+{
+    const struct map_frame *frame = &import->frame;
+    struct affine to_scene = affine_then(frame->slant, map_frame_to_scene(frame));
+    struct point at = affine_apply(&to_scene, object->at.x, object->at.y), rest;
+    struct thing thing = {.at = anchor_of(import, stamp_of_object(frame, object, 0).how.placing,
+                                          (struct point){at.x + shift.x, at.y + shift.y}, &rest)};
+    /* The editor sorts by the screen's y, and tmxrasterizer, like the first rules, by the map's. */
+    bool slanted = frame->projection.shape.orientation == ORIENTATION_ISOMETRIC &&
+                   frame->rules != FIRST_IMPORT_RULES;
+    thing.depth = object->at.y + (slanted ? object->at.x : 0);
+
+    struct timed_stamp frames[MAX_OBJECT_FRAMES];
+    int count = CLAMP(tile_frame_count(object->tile), 1, MAX_OBJECT_FRAMES);
+    for (int i = 0; i < count; i++) {
+        struct stamp stamp = stamp_of_object(frame, object, i);
+        stamp.how.placing = affine_then(stamp.how.placing, affine_move(rest.x, rest.y));
+        if (!stamp_frame(&stamp, err))
+            return false;
+        frames[i] = (struct timed_stamp){
+            stamp, count > 1 ? object->tile->notes->frames[i].milliseconds : 0};
+    }
+    struct scene_rect window = frames->stamp.window;
+    if (MAX(window.width, window.height) > MAX_OBJECT_SIDE)
+        return fail(err, ERROR_INVALID, "it covers %dx%d px%s; the limit is %d px a side",
+                    window.width, window.height, frame->own_grid ? "" : " on a 64x32 grid",
+                    MAX_OBJECT_SIDE);
+    double below = (1 - object->tile->tileset->alignment.y) * object->size.y * frame->scale.y;
+    thing.foot = (int)nearest(CLAMP(rest.y + below, -MAX_OBJECT_SIDE, MAX_OBJECT_SIDE));
+    return things_add(import->things, placed, thing, frames, count, err);
 }
 
 static int compare_depths(const void *a, const void *b)
@@ -247,149 +232,34 @@ static int compare_depths(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static bool read_object_layer(struct objects *objects, const struct element *layer, GArray *things,
-                              struct point shift, int *shapes, struct error *err)
+bool read_object_layer(struct import *import, const struct flat_layer *layer, GArray *placed,
+                       bool *draws, struct error *err)
 {
     static const char *const orders[] = {"topdown", "index", NULL};
     int by_index = 0;
-    if (!element_choice(layer, "draworder", orders, &by_index, err))
-        return false;
-    for (const struct element *at = element_child(layer, "object"); at; at = element_next(at)) {
+    if (!element_choice(layer->element, "draworder", orders, &by_index, err))
+        return fail_in(err, "layer \"%.64s\"", layer->name);
+    struct point offset = map_frame_offset(&import->frame, layer);
+    struct point shift = {offset.x - nearest(offset.x), offset.y - nearest(offset.y)};
+
+    for (const struct element *at = element_child(layer->element, "object"); at;
+         at = element_next(at)) {
         struct object object;
-        if (!read_object(objects, at, &object, err) ||
-            (object.tile && object.visible && !add_object(objects, things, &object, shift, err)))
-            return fail_in(err, "object %.20s", element_get(at, "id", "without an id"));
-        *shapes += !object.tile;
-    }
-    if (!by_index)
-        g_array_sort(things, compare_depths); /* stable, as Tiled's is */
-    return true;
-}
-
-/* Along one axis: the copies of an image of `size`, and the pixels that they may fill. */
-struct repeat {
-    double first, min, max;
-};
-
-static struct repeat repeat_over(bool repeats, double at, int size, double min, double length)
-{
-    at = nearest(at);
-    if (!repeats)
-        return (struct repeat){at, at, at + size};
-    return (struct repeat){at + floor((min - at) / size) * size, min, min + length};
-}
-
-static bool add_copies(struct objects *objects, GArray *things, struct stamp stamp,
-                       struct repeat across, struct repeat down, struct error *err)
-{
-    int width = stamp.window.width, height = stamp.window.height;
-    int columns = (int)ceil((across.max - across.first) / width);
-    int rows = (int)ceil((down.max - down.first) / height);
-    for (int row = 0; row < rows; row++) {
-        for (int column = 0; column < columns; column++) {
-            struct point at = {across.first + column * width, down.first + row * height};
-            int left = (int)MAX(across.min - at.x, 0), top = (int)MAX(down.min - at.y, 0);
-            stamp.window = (struct scene_rect){left, top, (int)MIN(across.max - at.x, width) - left,
-                                               (int)MIN(down.max - at.y, height) - top};
-            if (!add_thing(objects, things, &stamp, at, 0, err))
+        struct named_tile choice;
+        const char *id = element_get(at, "id", "without an id");
+        if (!read_object(import, layer, at, &object, &choice, err) ||
+            (object.tile && object.visible &&
+             !add_tile_object(import, &object, shift, placed, err)))
+            return fail_in(err, "layer \"%.64s\": object %.20s", layer->name, id);
+        if (object.cell && object.visible && !object.tile) {
+            g_autofree char *user = g_strdup_printf(" for object %.20s", id);
+            if (!check_tile(choice.tileset, choice.id, layer, user, err))
                 return false;
         }
+        *draws |= object.cell && object.visible;
+        notes_add_object(import->notes, layer, &object, choice.map_cell);
     }
+    if (!by_index)
+        g_array_sort(placed, compare_depths); /* stable, as Tiled's is */
     return true;
-}
-
-static bool read_image_layer(struct objects *objects, const struct element *layer, GArray *things,
-                             struct point offset, struct point shift, struct error *err)
-{
-    const struct element *image = element_child(layer, "image");
-    if (!element_get(image, "source", NULL) && !element_child(image, "data"))
-        return true;
-    bool across = false, down = false;
-    if (!element_flag(layer, "repeatx", &across, err) ||
-        !element_flag(layer, "repeaty", &down, err))
-        return false;
-    const struct picture *picture =
-        pictures_add(objects->catalogue->pictures, objects->sources, objects->map, image, err);
-    if (!picture)
-        return false;
-
-    /* Whole pixels, so that copies meet exactly. */
-    struct point scale = objects->catalogue->scale;
-    struct point size = {MAX(nearest(picture->width * scale.x), 1),
-                         MAX(nearest(picture->height * scale.y), 1)};
-    struct stamp stamp = {
-        .picture = picture,
-        .part = {0, 0, picture->width, picture->height},
-        .how = {.placing = affine_scale(size.x / picture->width, size.y / picture->height)},
-        .opacity = UINT8_MAX,
-    };
-    if (!stamp_frame(&stamp, err))
-        return false;
-
-    struct map_frame frame = objects->frame;
-    struct point at =
-        scene_point(objects, -frame.declared_height / 2.0, frame.declared_height / 2.0);
-    struct point corner = {-frame.area.height * TILE_WIDTH / 2.0 - nearest(offset.x),
-                           -TILE_HEIGHT / 2.0 - nearest(offset.y)};
-    double diagonal = (frame.area.width + frame.area.height) / 2.0;
-    return add_copies(
-        objects, things, stamp,
-        repeat_over(across, at.x + shift.x, stamp.window.width, corner.x, diagonal * TILE_WIDTH),
-        repeat_over(down, at.y + shift.y, stamp.window.height, corner.y, diagonal * TILE_HEIGHT),
-        err);
-}
-
-GArray *objects_read(struct objects *objects, const struct element *layer, struct point offset,
-                     int *shapes, struct error *err)
-{
-    g_autoptr(GArray) things = g_array_new(FALSE, FALSE, sizeof(struct thing));
-    struct point shift = {offset.x - nearest(offset.x), offset.y - nearest(offset.y)};
-    bool done = element_is(layer, "imagelayer")
-                    ? read_image_layer(objects, layer, things, offset, shift, err)
-                    : read_object_layer(objects, layer, things, shift, shapes, err);
-    return done ? g_steal_pointer(&things) : NULL;
-}
-
-struct adoption {
-    struct art *art;
-    GPtrArray *sprites;
-};
-
-static bool adopt(void *context, struct sprite *sprite, struct error *err)
-{
-    const struct adoption *adoption = context;
-    if (sprite->rect.width == 0) {
-        sprite_free(sprite);
-        return true;
-    }
-    if (!art_adopt(adoption->art, sprite, err))
-        return false;
-    g_ptr_array_add(adoption->sprites, sprite);
-    return true;
-}
-
-struct props *objects_make(struct objects *objects, const GArray *things, struct art *art,
-                           struct error *err)
-{
-    g_autoptr(GArray) props = g_array_new(FALSE, FALSE, sizeof(struct prop));
-    for (guint i = 0; i < things->len; i++) {
-        const struct thing *thing = &g_array_index(things, struct thing, i);
-        struct look *look = thing->look;
-        if (!look->sprites) {
-            look->sprites = g_ptr_array_new();
-            struct adoption adoption = {art, look->sprites};
-            if (!pictures_cut(objects->catalogue->pictures, &look->stamp, adopt, &adoption, err))
-                return NULL;
-        }
-        objects->props += look->sprites->len;
-        if (objects->props > MAX_THINGS) {
-            fail_too_many(err);
-            return NULL;
-        }
-        for (guint k = 0; k < look->sprites->len; k++) {
-            struct prop prop = {.sprite = look->sprites->pdata[k], .at = thing->at};
-            g_array_append_val(props, prop);
-        }
-    }
-    return props_new((const struct prop *)props->data, props->len);
 }

@@ -19,7 +19,7 @@ struct element *tmj_parse(const struct bytes *content, bool to_write_back, size_
                           struct error *err);
 /* Goes by the keys that only a map has, so it holds for a half-written file too. */
 bool tmj_is_map(const struct bytes *content);
-/* The JSON as it was parsed, with the elements' references and cells. */
-struct bytes *tmj_write(const struct element *root);
+/* The JSON as it was parsed from `original`, with the elements' references and cells. */
+struct bytes *tmj_write(const struct element *root, const struct bytes *original);
 
 #endif

@@ -1,82 +1,20 @@
 #include "formats/tiled/syntax.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "formats/json.h"
-
-/* As a list of Jansson's, a cell would take some 50 bytes. So a list of cells passes through
- * Jansson as one string, which starts with this mark. */
-#define CELLS_MARK "\x7f"
-#define DATA_KEY "\"data\""
-
-static const char *skip(const char *at, const char *end, const char *characters)
-{
-    while (at < end && *at && strchr(characters, *at))
-        at++;
-    return at;
-}
+#include "formats/tiled/number_lists.h"
 
 /* Where the value of the next such key starts, or NULL. */
 static const char *find_key(const char *at, const char *end, const char *key)
 {
     while ((at = memmem(at, (size_t)(end - at), key, strlen(key)))) {
-        at = skip(at + strlen(key), end, " \t\r\n");
+        for (at += strlen(key); at < end && g_ascii_isspace(*at);)
+            at++;
         if (at < end && *at == ':')
-            return skip(at + 1, end, " \t\r\n");
+            return at + 1;
     }
     return NULL;
-}
-
-/* Its line ends move behind the string, so that errors further on name the right line. */
-static void quote_list(GString *out, const char *at, const char *end)
-{
-    size_t lines = 0;
-    g_string_append(out, "\"" CELLS_MARK);
-    for (; at < end; at++) {
-        lines += *at == '\n';
-        if (!g_ascii_isspace(*at))
-            g_string_append_c(out, *at);
-        else if (g_ascii_isdigit(at[-1]))
-            g_string_append_c(out, ' ');
-    }
-    g_string_append_c(out, '"');
-    while (lines--)
-        g_string_append_c(out, '\n');
-}
-
-static json_t *parse_with_cells_quoted(const struct bytes *content, struct error *err)
-{
-    const char *copied = (const char *)content->data;
-    const char *end = copied + content->size;
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (const char *at = copied; (at = find_key(at, end, DATA_KEY)) && at < end;) {
-        const char *close = *at == '[' ? skip(at + 1, end, "0123456789, \t\r\n") : end;
-        if (close == end || *close != ']')
-            continue;
-        g_string_append_len(text, copied, at - copied);
-        quote_list(text, at + 1, close);
-        copied = at = close + 1;
-    }
-    g_string_append_len(text, copied, end - copied);
-    return json_parse(text->str, text->len, err);
-}
-
-/* The reverse, in place: the quotes become brackets. */
-static void unquote_cells(char *text, size_t size)
-{
-    static const char start[] = "\"" CELLS_MARK;
-    const char *end = text + size;
-    for (char *at = text; (at = (char *)find_key(at, end, DATA_KEY));) {
-        if (strncmp(at, start, strlen(start)) != 0)
-            continue;
-        char *close = (char *)skip(at + strlen(start), end, "0123456789, ");
-        if (*close != '"')
-            continue;
-        at[0] = '[';
-        at[1] = ' ';
-        *close = ']';
-    }
 }
 
 bool tmj_is_map(const struct bytes *content)
@@ -88,6 +26,7 @@ bool tmj_is_map(const struct bytes *content)
 }
 
 struct conversion {
+    const struct bytes *content;
     bool to_write_back;
     size_t *budget;
     struct error *err;
@@ -115,20 +54,112 @@ static struct element *add_element(const struct conversion *c, struct element *p
     return element;
 }
 
+static bool set_text(const struct conversion *c, struct element *element, const char *text,
+                     size_t size)
+{
+    if (!element_charge(c->budget, 2, size, c->err))
+        return false;
+    element->text = g_string_new_len(text, (gssize)size);
+    return true;
+}
+
 static bool add_cells(const struct conversion *c, struct element *holder, const json_t *data)
 {
     if (!data)
         return true;
-    /* A list that was not quoted holds something wrong, which the reader of cells will name. */
-    g_autofree char *dumped =
-        json_is_string(data) ? NULL : json_dumps(data, JSON_COMPACT | JSON_ENCODE_ANY);
-    const char *text = dumped ? dumped : json_string_value(data);
-    text += json_is_array(data) || text[0] == CELLS_MARK[0];
-    size_t size = strlen(text) - json_is_array(data);
-    if (!element_charge(c->budget, 2, size, c->err))
+    size_t size;
+    const char *numbers = number_list_text(data, c->content, &size);
+    if (numbers)
+        return set_text(c, holder, numbers, size);
+    if (json_is_string(data))
+        return set_text(c, holder, json_string_value(data), json_string_length(data));
+    /* It holds something wrong, which the reader of cells will name. */
+    g_autofree char *dumped = json_dumps(data, JSON_COMPACT | JSON_ENCODE_ANY);
+    size_t brackets = json_is_array(data);
+    return set_text(c, holder, dumped + brackets, strlen(dumped) - 2 * brackets);
+}
+
+static bool add_value(const struct conversion *c, struct element *property, json_t *value,
+                      const char *type, int depth);
+
+static bool add_property(const struct conversion *c, struct element *parent, const char *tag,
+                         const char *name, json_t *value, const char *type, int depth)
+{
+    if (depth >= MAX_ELEMENT_DEPTH)
+        return true;
+    struct element *property = add_element(c, parent, tag, NULL);
+    return property && (!name || element_add(property, "name", name, c->budget, c->err)) &&
+           add_value(c, property, value, type, depth + 1);
+}
+
+/* {name, type, value}. */
+static bool add_typed(const struct conversion *c, struct element *parent, const char *tag,
+                      json_t *typed, int depth)
+{
+    return add_property(c, parent, tag, json_string_value(json_object_get(typed, "name")),
+                        json_object_get(typed, "value"),
+                        json_string_value(json_object_get(typed, "type")), depth);
+}
+
+/* A list of typed ones, or values by name: a class's members, and all before Tiled 1.2. */
+static bool add_properties(const struct conversion *c, struct element *owner, json_t *all,
+                           const json_t *types, int depth)
+{
+    struct element *list = add_element(c, owner, "properties", NULL);
+    for (size_t i = 0; list && i < json_array_size(all); i++)
+        if (json_is_object(json_array_get(all, i)) &&
+            !add_typed(c, list, "property", json_array_get(all, i), depth))
+            return false;
+    for (void *at = json_object_iter(all); list && at; at = json_object_iter_next(all, at)) {
+        const char *name = json_object_iter_key(at);
+        if (!add_property(c, list, "property", name, json_object_iter_value(at),
+                          json_string_value(json_object_get(types, name)), depth))
+            return false;
+    }
+    return list != NULL;
+}
+
+static bool add_value(const struct conversion *c, struct element *property, json_t *value,
+                      const char *type, int depth)
+{
+    type = json_is_object(value)    ? "class"
+           : json_is_array(value)   ? "list"
+           : json_is_boolean(value) ? "bool"
+           : json_is_number(value)  ? "float"
+                                    : type;
+    if (type && !element_add(property, "type", type, c->budget, c->err))
         return false;
-    holder->text = g_string_new_len(text, (gssize)size);
-    return true;
+    if (json_is_object(value))
+        return add_properties(c, property, value, NULL, depth);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (json_is_object(json_array_get(value, i)) &&
+            !add_typed(c, property, "item", json_array_get(value, i), depth))
+            return false;
+    return json_is_array(value) || add_attribute(c, property, "value", value);
+}
+
+static bool add_points(const struct conversion *c, struct element *shape, const json_t *points)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < 2 * json_array_size(points); i++) {
+        char digits[G_ASCII_DTOSTR_BUF_SIZE];
+        const json_t *number = json_object_get(json_array_get(points, i / 2), i % 2 ? "y" : "x");
+        g_string_append(text, g_ascii_dtostr(digits, sizeof digits, json_number_value(number)));
+        g_string_append_c(text, i % 2 ? ' ' : ',');
+    }
+    return element_add(shape, "points", text->str, c->budget, c->err);
+}
+
+static bool add_shape(const struct conversion *c, struct element *object, const char *key,
+                      const json_t *value)
+{
+    if (json_is_false(value))
+        return true;
+    struct element *shape = add_element(c, object, key, NULL);
+    const json_t *text = json_object_get(value, "text");
+    if (shape && json_is_string(text))
+        return set_text(c, shape, json_string_value(text), json_string_length(text));
+    return shape && (!json_is_array(value) || add_points(c, shape, value));
 }
 
 static bool convert(const struct conversion *c, struct element *element, json_t *object, int depth);
@@ -178,6 +209,32 @@ static bool add_tiles_by_id(const struct conversion *c, struct element *tileset,
     return true;
 }
 
+/* Then their properties stood apart from them, by the same ids. */
+static bool add_properties_by_id(const struct conversion *c, struct element *tileset,
+                                 json_t *object, int depth)
+{
+    json_t *all = json_object_get(object, "tileproperties");
+    const json_t *types = json_object_get(object, "tilepropertytypes");
+    const json_t *tiles = json_object_get(object, "tiles");
+    for (struct element *tile = element_child(tileset, "tile"); all && tile;
+         tile = element_next(tile)) {
+        const char *id = element_get(tile, "id", "");
+        if (!add_properties(c, tile, json_object_get(all, id), json_object_get(types, id), depth))
+            return false;
+    }
+    for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at)) {
+        const char *id = json_object_iter_key(at);
+        if (json_object_get(tiles, id) ||
+            !g_ascii_string_to_unsigned(id, 10, 0, MAX_TILE_ID, NULL, NULL))
+            continue;
+        struct element *tile = add_element(c, tileset, "tile", NULL);
+        if (!tile || !element_add(tile, "id", id, c->budget, c->err) ||
+            !add_properties(c, tile, json_object_iter_value(at), json_object_get(types, id), depth))
+            return false;
+    }
+    return true;
+}
+
 static bool add_data(const struct conversion *c, struct element *layer, json_t *object, int depth)
 {
     json_t *chunks = json_object_get(object, "chunks");
@@ -194,18 +251,20 @@ static bool add_member(const struct conversion *c, struct element *element, json
     static const struct {
         const char *key, *wrapper, *name;
     } lists[] = {
-        {"layers", NULL, NULL},
-        {"tilesets", NULL, "tileset"},
-        {"tiles", NULL, "tile"},
-        {"objects", NULL, "object"},
-        {"animation", "animation", "frame"},
-        {"properties", "properties", "property"},
+        {"layers", NULL, NULL},      {"tilesets", NULL, "tileset"},       {"tiles", NULL, "tile"},
+        {"objects", NULL, "object"}, {"animation", "animation", "frame"},
     };
     static const char *const single_objects[] = {"tileoffset", "tileset", "object", NULL};
+    static const char *const optional_objects[] = {"objectgroup", "grid", NULL};
+    static const char *const shapes[] = {"ellipse", "point", "polygon", "polyline", "text", NULL};
 
     json_t *value = json_object_get(object, key);
-    if (json_is_null(value) || (strcmp(key, "properties") == 0 && !json_is_array(value)))
+    if (json_is_null(value))
         return true;
+    if (strcmp(key, "properties") == 0)
+        return add_properties(c, element, value, json_object_get(object, "propertytypes"), depth);
+    if (element_is(element, "object") && g_strv_contains(shapes, key))
+        return add_shape(c, element, key, value);
     if (strcmp(key, "data") == 0)
         return !element_is(element, "chunk") || add_cells(c, element, value);
     if (strcmp(key, "tiles") == 0 && json_is_object(value))
@@ -215,7 +274,8 @@ static bool add_member(const struct conversion *c, struct element *element, json
         return image && add_attribute(c, image, "source", value) &&
                add_attribute(c, image, "trans", json_object_get(object, "transparentcolor"));
     }
-    if (g_strv_contains(single_objects, key))
+    if (g_strv_contains(single_objects, key) ||
+        (json_is_object(value) && g_strv_contains(optional_objects, key)))
         return add_object(c, element, key, value, depth);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         if (strcmp(key, lists[i].key) != 0)
@@ -232,93 +292,24 @@ static bool convert(const struct conversion *c, struct element *element, json_t 
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
         if (!add_member(c, element, object, json_object_iter_key(at), depth))
             return false;
+    if (element_is(element, "tileset"))
+        return add_properties_by_id(c, element, object, depth);
     return !element_is(element, "layer") || add_data(c, element, object, depth);
 }
 
 struct element *tmj_parse(const struct bytes *content, bool to_write_back, size_t *budget,
                           struct error *err)
 {
-    json_t *object = parse_with_cells_quoted(content, err);
+    json_t *object = number_lists_parse(content, budget, err);
     if (!object)
         return NULL;
     const char *name = json_object_get(object, "layers")   ? "map"
                        : json_object_get(object, "object") ? "template"
                                                            : "tileset";
-    struct conversion conversion = {to_write_back, budget, err};
+    struct conversion conversion = {content, to_write_back, budget, err};
     struct element holder = {0};
     if (!add_object(&conversion, &holder, name, object, 0))
         element_empty(&holder);
     json_decref(object);
     return holder.first;
-}
-
-static void put_text(const struct element *element, const char *key, const char *json_key)
-{
-    const char *value = element_get(element, key, NULL);
-    if (value)
-        json_object_set_new(element->json, json_key, json_text(value));
-}
-
-static void put_area(const struct element *element, json_t *object)
-{
-    static const char *const keys[] = {"x", "y", "width", "height"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        json_object_set_new(object, keys[i],
-                            json_integer(strtol(element_get(element, keys[i], "0"), NULL, 10)));
-}
-
-static void put_cells(const struct element *holder, bool as_list, json_t *object)
-{
-    g_autoptr(GString) text = g_string_new(as_list ? CELLS_MARK : NULL);
-    for (const char *at = holder->text->str; *at; at++)
-        if (*at != '\n')
-            g_string_append_c(text, *at);
-    json_object_set_new(object, "data", json_stringn_nocheck(text->str, text->len));
-}
-
-static void put_layer(const struct element *layer)
-{
-    const struct element *data = element_child(layer, "data");
-    bool as_list = strcmp(element_get(data, "encoding", "csv"), "csv") == 0;
-    if (!as_list) {
-        put_text(data, "encoding", "encoding");
-        put_text(data, "compression", "compression");
-    }
-    put_area(layer, layer->json);
-    json_object_del(layer->json, data->text ? "chunks" : "data");
-    if (data->text) {
-        put_cells(data, as_list, layer->json);
-        return;
-    }
-    json_t *chunks = json_array();
-    for (const struct element *chunk = data->first; chunk; chunk = chunk->next) {
-        json_t *object = json_object();
-        put_cells(chunk, as_list, object);
-        put_area(chunk, object);
-        json_array_append_new(chunks, object);
-    }
-    json_object_set_new(layer->json, "chunks", chunks);
-}
-
-static void put_back(const struct element *element)
-{
-    if (element_is(element, "layer"))
-        put_layer(element);
-    else if (element_is(element, "image"))
-        put_text(element, "source", "image");
-    else if (element_is(element, "tileset"))
-        put_text(element, "source", "source");
-    else if (element_is(element, "object"))
-        put_text(element, "template", "template");
-    for (const struct element *child = element->first; child; child = child->next)
-        put_back(child);
-}
-
-struct bytes *tmj_write(const struct element *root)
-{
-    put_back(root);
-    char *text = json_dumps(root->json, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
-    size_t size = strlen(text);
-    unquote_cells(text, size);
-    return bytes_take(text, size);
 }

@@ -1,4 +1,4 @@
-/* Tiled's isometric maps, in and out. */
+/* Tiled's maps, in and out. */
 #ifndef ISOBAKE_FORMATS_TILED_TILED_H
 #define ISOBAKE_FORMATS_TILED_TILED_H
 
