@@ -6,7 +6,7 @@
 
 #include "store/sqlite.h"
 
-enum { MAX_BYTES = 8 << 20, DISK_SHARE = 8, STEP_BYTES = 64 << 10 };
+enum { MAX_BYTES = 8 << 20, DISK_SHARE = 8, STEP_BYTES = 64 << 10, NEARLY_FULL_BYTES = 64 << 20 };
 
 struct reserve {
     struct sql *sql;
@@ -20,6 +20,12 @@ static struct statvfs disk_of(const struct reserve *reserve)
 {
     struct statvfs disk;
     return statvfs(reserve->folder, &disk) == 0 ? disk : (struct statvfs){0};
+}
+
+static int64_t free_bytes(const struct reserve *reserve)
+{
+    struct statvfs disk = disk_of(reserve);
+    return (int64_t)(disk.f_bavail * disk.f_frsize);
 }
 
 struct reserve *reserve_new(const char *folder, struct sql *sql)
@@ -55,14 +61,14 @@ static void repeat(struct sql *sql, const char *statement)
     }
 }
 
-/* In slices, as the log takes a copy of each page that they change. */
+/* Drops what lies under deletions, and gives free pages back to the disk. In slices, as the log
+ * takes a copy of each page that they change. "form <> 1" selects the partial index. */
 static bool shrink(struct sql *sql)
 {
     static const char *const chores[] = {
-        "DELETE FROM isobake_records WHERE rowid IN (SELECT buried.rowid FROM isobake_records "
-        "grave "
-        "CROSS JOIN isobake_records buried USING (subject, name) WHERE grave.form <> 1 "
-        "AND grave.form = 2 AND buried.revision < grave.revision LIMIT 64)",
+        "DELETE FROM isobake_records WHERE rowid IN (SELECT buried.rowid "
+        "FROM isobake_records grave CROSS JOIN isobake_records buried USING (subject, name) "
+        "WHERE grave.form <> 1 AND grave.form = 2 AND buried.revision < grave.revision LIMIT 64)",
         "DELETE FROM isobake_files WHERE rowid IN (SELECT rowid FROM isobake_files "
         "WHERE sequence NOT IN (SELECT sequence FROM isobake_records) LIMIT 64)",
         "DELETE FROM isobake_contents WHERE hash IN (SELECT hash FROM isobake_contents "
@@ -84,8 +90,7 @@ bool reserve_lend(struct reserve *reserve)
     int64_t bytes;
     if (!shrink(reserve->sql) || !sqlite_size(reserve->sql, &bytes, &ignored))
         return false;
-    struct statvfs disk = disk_of(reserve);
-    reserve->ceiling = bytes + MAX(0, (int64_t)(disk.f_bavail * disk.f_frsize) - reserve->size);
+    reserve->ceiling = bytes + MAX(0, free_bytes(reserve) - reserve->size);
     return true;
 }
 
@@ -94,6 +99,12 @@ bool reserve_check_growth(struct reserve *reserve, struct error *err)
     int64_t bytes;
     return sqlite_size(reserve->sql, &bytes, err) &&
            (bytes <= reserve->ceiling || sqlite_fail_full(err));
+}
+
+void reserve_note_freed(struct reserve *reserve)
+{
+    if (reserve && free_bytes(reserve) < NEARLY_FULL_BYTES)
+        shrink(reserve->sql);
 }
 
 void reserve_restore(struct reserve *reserve)

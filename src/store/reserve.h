@@ -17,6 +17,8 @@ void reserve_free(struct reserve *reserve);
 bool reserve_lend(struct reserve *reserve);
 /* Inside a transaction on loan: fails if it would grow the database into the reserve. */
 bool reserve_check_growth(struct reserve *reserve, struct error *err);
+/* After a deletion or a fold: on a disk that is nearly full, shrinks the store. Accepts NULL. */
+void reserve_note_freed(struct reserve *reserve);
 /* Outside a transaction. Unless the reserve is whole: drops the records that lie under deletions,
  * shrinks the store, and takes back as much of the reserve as there is room for. Accepts NULL. */
 void reserve_restore(struct reserve *reserve);

@@ -158,8 +158,11 @@ struct work {
 static bool commit_work(struct store *store, struct work work, struct error *err)
 {
     struct sql *sql = store->writer;
-    if (work.write(store, &work, err) && sql_commit(sql, err))
+    if (work.write(store, &work, err) && sql_commit(sql, err)) {
+        if (work.frees)
+            reserve_note_freed(store->reserve);
         return true;
+    }
     sql_rollback(sql);
     if (err->kind != ERROR_FULL || !store->reserve)
         return false;

@@ -62,7 +62,7 @@ test('an upload that is larger than the disk gives its room back', mounts, async
 });
 
 test('deleting zones frees a disk that uploads have filled', mounts, async (t) => {
-  const { server } = await startOnSmallDisk(t);
+  const { server, free } = await startOnSmallDisk(t);
   let count = 0;
   for (const bytes of [MIB / 2, 1]) {
     while ((await putNoise(server, `z${count}`, bytes)).status === 201) count++;
@@ -72,6 +72,7 @@ test('deleting zones frees a disk that uploads have filled', mounts, async (t) =
   for (const zone of ['z0', 'z1', 'z2']) {
     assert.equal((await server.delete(`/v1/zones/${zone}`)).status, 204);
   }
+  assert.ok(free() > MIB, `${free()} bytes are free`);
   assert.equal((await putNoise(server, 'more', MIB / 2)).status, 201);
   await server.kill();
   assert.equal((await (await server.start()).json('/v1/zones')).zones.length, count - 2);
@@ -94,11 +95,21 @@ test('on a disk that another program fills, a daemon starts and deletes', mounts
   }
 });
 
+test('old history is folded on a full disk, which frees it', mounts, async (t) => {
+  const { server, free, fillUp } = await startOnSmallDisk(t, ['--history', '1']);
+  for (let revision = 1; revision <= 15; revision++) await putNoise(server, 'a', MIB / 4);
+  await server.restart();
+  fillUp();
+  assert.equal((await server.edit('a', { x: 0, y: 0, tile: 2 })).revision, 16);
+  await until(() => free() > 3 * MIB);
+});
+
 test('a folder or a store that cannot be written stops the start', mounts, async () => {
   const server = await startServer(['--demo']);
   await server.stop();
   for (const locked of [server.data, path.join(server.data, 'isobake.db')]) {
-    const prefix = [...PRIVATE_MOUNTS, 'sh', '-c', 'mount -o bind,ro "$0" "$0" && exec "$@"', locked];
+    const script = 'mount -o bind,ro "$0" "$0" && exec "$@"';
+    const prefix = [...PRIVATE_MOUNTS, 'sh', '-c', script, locked];
     const args = ['serve', '--listen', '127.0.0.1:0', '--data', server.data];
     const { status, stderr } = await run(args, { prefix });
     assert.equal(status, 1);

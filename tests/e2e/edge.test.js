@@ -145,7 +145,7 @@ test('nginx takes a large write from its own page, hides metrics and logs no tok
 
 test('nginx passes over a daemon that accepts and does not answer', async (t) => {
   await create('thaw');
-  for (const node of nodes) await until(async () => (await node.get('/v1/zones/thaw')).status === 200);
+  await until(async () => (await nodes[1].get('/v1/zones/thaw')).status === 200);
   const proxy = await startNginx(nodes[0], nodes, {
     'server 127.0.0.1:6081;': `server 127.0.0.1:6081; server 127.0.0.1:${nodes[1].port};`,
     'proxy_read_timeout 10s': 'proxy_read_timeout 1s',

@@ -136,7 +136,7 @@ test('tokens that only read are told apart, and reloaded like the others', async
   assert.deepEqual([await rights(OLD), await rights(NEW)], [[true, false], [false, false]]);
 });
 
-test('with tokens for readers alone, nobody writes, and they cannot be reloaded away', async (t) => {
+test('with readers alone, nobody writes, and no reload opens the daemon', async (t) => {
   const folder = scratch({ 'a.conf': 'read-token-file = readers', readers: OLD });
   const config = path.join(folder, 'a.conf');
   const server = await startServer(['--config', config], { t });

@@ -38,7 +38,8 @@ class Client {
   #upload() {
     const cells = times(SIDE * SIDE, () => 1 + this.random(TILES));
     const isTiled = this.random(2) === 0;
-    const body = isTiled ? tiledMap(cells, this.random) : [{ width: SIDE, height: SIDE, tiles: cells }];
+    const grid = { width: SIDE, height: SIDE, tiles: cells };
+    const body = isTiled ? tiledMap(cells, this.random) : [grid];
     return ['uploads', cells, () => this.server.put(this.path, ...body)];
   }
 
@@ -68,7 +69,8 @@ class Client {
   /** False if there was no answer. */
   async write() {
     const ticket = this.revision === 0 ? 0 : this.random(10);
-    const [kind, cells, send] = ticket < 2 ? this.#upload() : ticket < 4 ? this.#revert() : this.#edit();
+    const [kind, cells, send] =
+      ticket < 2 ? this.#upload() : ticket < 4 ? this.#revert() : this.#edit();
     this.#unanswered = cells;
     const reply = await send().catch(() => undefined);
     if (!reply) return false;
@@ -122,8 +124,8 @@ export async function kills(count) {
   await server.stop();
   return (
     `${count} kills under load, and ${Math.floor(count / 10)} more during a start. ` +
-    `None of ${tally.edits} edits, ${tally.uploads} uploads and ${tally.reverts} reverts that were ` +
-    `acknowledged was lost. Of the writes with no answer, ${tally.kept} were there whole, and ` +
-    `${tally.dropped} not at all.`
+    `None of ${tally.edits} edits, ${tally.uploads} uploads and ${tally.reverts} reverts that ` +
+    `were acknowledged was lost. Of the writes with no answer, ${tally.kept} were there ` +
+    `whole, and ${tally.dropped} not at all.`
   );
 }
