@@ -8,7 +8,7 @@ import { execute, factor, size } from './figures.js';
 
 const CANVAS_BYTES = 1024 * 512 * 4;
 
-function anonymousBytes(server) {
+export function anonymousBytes(server) {
   const status = fs.readFileSync(`/proc/${server.pid}/status`, 'utf8');
   return 1024 * Number(status.match(/RssAnon:\s+(\d+)/)[1]);
 }
@@ -25,6 +25,7 @@ export function memory() {
     const during = anonymousBytes(server);
     await load;
     const after = anonymousBytes(server);
+    const whole = await server.metric('process_resident_memory_bytes');
     return [
       {
         work: `all ${chunks.length} chunks of the demo zone, cached`,
@@ -35,9 +36,9 @@ export function memory() {
         holds: cache.bytes < 3e6,
       },
       {
-        work: 'the whole process then, after load on 256 connections',
-        ours: `${size(after)} (under load: ${size(during)})`,
-        peer: 'the game, with 8 chunks: 16.02 MB',
+        work: "the process's own memory (`RssAnon`) then, after load on 256 connections",
+        ours: `${size(after)} (under load: ${size(during)}; with its libraries: ${size(whole)})`,
+        peer: 'the game, with 8 chunks: 16.02 MB (quoted)',
         result: factor(after / 16.02e6),
         target: '16 MB',
         holds: after <= 16e6,
