@@ -1,7 +1,7 @@
 // The page of a packed folder: it shows each zone, and draws only when something has changed.
 import renderer from './client.mjs';
 
-const ZOOMS = [0.25, 0.5, 1, 2, 4];
+const ZOOMS = [0.5, 1, 2, 4];
 const KEY_STEP = 64;
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
