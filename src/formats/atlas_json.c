@@ -197,11 +197,12 @@ static json_t *describe_head(const struct atlas *atlas, const char *const *urls)
     const struct zone *zone = atlas->zone;
     json_t *head = json_pack("{ss}", "art", hash_text(atlas_art_version(zone)).digits);
     if (atlas->kind == ATLAS_OF_ZONE)
-        json_object_update_new(
-            head, json_pack("{sI si si so sn}",                     //
-                            "revision", (json_int_t)zone->revision, //
-                            "width", zone->width, "height", zone->height, "bounds",
-                            describe_rect(bounds_rect(zone_extent(zone))), "background"));
+        json_object_update_new(head,
+                               json_pack("{sI si si so ss?}",                    //
+                                         "revision", (json_int_t)zone->revision, //
+                                         "width", zone->width, "height", zone->height, "bounds",
+                                         describe_rect(bounds_rect(zone_extent(zone))),
+                                         "background", zone_background(zone)));
     if (atlas->kind != ATLAS_OF_TILES)
         json_object_update_new(head,
                                json_pack("{so so so}", //

@@ -22,18 +22,12 @@ static double upper_edge(const struct point *corners, int count, double x)
     return top;
 }
 
-/* Judged near each corner. `rect` is the sprite's, in the scene. */
-static bool fills_outline(const struct sprite *sprite, struct scene_rect rect,
-                          const struct point *corners, int count, struct scene_pos centre)
+static int64_t solid_pixels(const struct sprite *sprite)
 {
-    for (int i = 0; i < count; i++) {
-        int x = (int)floor((3 * corners[i].x + centre.x) / 4) - rect.left;
-        int y = (int)floor((3 * corners[i].y + centre.y) / 4) - rect.top;
-        if (x < 0 || y < 0 || x >= rect.width || y >= rect.height ||
-            sprite->pixels[(size_t)y * rect.width + x].a < SOLID)
-            return false;
-    }
-    return true;
+    int64_t count = 0;
+    for (int64_t i = 0; i < (int64_t)sprite->rect.width * sprite->rect.height; i++)
+        count += sprite->pixels[i].a >= SOLID;
+    return count;
 }
 
 /* Painted ground overlaps its neighbours a little, so that no seam shows, and its grass stands up
@@ -58,9 +52,9 @@ int rise_above_tile(const struct zone *zone, const struct sprite *sprite)
         double edge = upper_edge(corners, count, centre.x + rect.left + x + 0.5);
         rise = MAX(rise, edge - (centre.y + rect.top + y));
     }
-    rect.left += centre.x;
-    rect.top += centre.y;
-    bool is_turf = !*zone->biome && 8 * rise <= 3 * projection->shape.tile_height &&
-                   fills_outline(sprite, rect, corners, count, centre);
+    /* Turf is low, and about as large as a diamond. A shore may be sunk below its outline. */
+    struct projection_shape shape = projection->shape;
+    bool is_turf = !*zone->biome && 8 * rise <= 3 * shape.tile_height &&
+                   8 * solid_pixels(sprite) >= 3 * (int64_t)shape.tile_width * shape.tile_height;
     return rise > OVERLAP && !is_turf ? (int)ceil(rise) : 0;
 }

@@ -24,6 +24,7 @@ static bool finish_plan(struct request *request, struct error *err)
     struct picture *picture = &wanted->picture;
     enum cut_kind cut;
     if (!query_layers(request, &picture->layers, err) ||
+        !query_switch(request, "objects", &picture->objects, err) ||
         !query_switch(request, "grid", &picture->grid, err) || !query_cut(request, &cut, err))
         return false;
     picture->cut = edition_cut(request->edition, cut);
