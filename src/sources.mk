@@ -106,6 +106,7 @@ libisobake_a_SOURCES += \
 	src/formats/tiled/notes.c src/formats/tiled/notes.h \
 	src/formats/tiled/number_lists.c src/formats/tiled/number_lists.h \
 	src/formats/tiled/objects.c \
+	src/formats/tiled/odd_grids.c src/formats/tiled/odd_grids.h \
 	src/formats/tiled/placing.c src/formats/tiled/placing.h \
 	src/formats/tiled/properties.c src/formats/tiled/properties.h \
 	src/formats/tiled/remarks.c src/formats/tiled/remarks.h \

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { map, project } from './support/push.js';
 import { decodePng, root, run, scratch, startServer } from './support/server.js';
+import { pixel } from './support/tiled.js';
 
 const GRID = 'wall,wall,door\nfloor,water,lava\n';
 
@@ -18,10 +19,6 @@ async function rendered(files, ...args) {
   const { cwd, status, stderr } = await render(files, [...args, '-o', 'out.png']);
   assert.equal(status, 0, stderr);
   return decodePng(fs.readFileSync(path.join(cwd, 'out.png')));
-}
-
-function pixel({ width, data }, x, y) {
-  return [...data.subarray(4 * (y * width + x), 4 * (y * width + x + 1))];
 }
 
 test('a grid comes out as the daemon previews it', async (t) => {

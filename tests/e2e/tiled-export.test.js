@@ -14,6 +14,7 @@ import {
   assertAlike,
   chunkedLayer,
   collection,
+  exported,
   ground,
   groundCell,
   inland,
@@ -31,18 +32,7 @@ import {
 const server = await startServer();
 after(() => server.stop());
 
-/** The unpacked export: its folder, and {path: content}. */
-async function download(zone) {
-  const zip = path.join(
-    scratch({ 'a.zip': await server.bytes(`/v1/zones/${zone.name}/export.zip`) }),
-    'a.zip',
-  );
-  const folder = scratch();
-  execFileSync('unzip', ['-q', zip, '-d', folder]);
-  const names = execFileSync('unzip', ['-Z1', zip], { encoding: 'utf8' }).trim().split('\n');
-  const entries = names.map((name) => [name, fs.readFileSync(path.join(folder, name))]);
-  return { folder, files: Object.fromEntries(entries) };
-}
+const download = (zone) => exported(server, zone);
 
 /** Checks the export against Tiled, and by importing it again. Gives its files. */
 async function assertRoundTrip(zone, map, ...flags) {

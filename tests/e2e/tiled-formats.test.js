@@ -236,26 +236,27 @@ function declaredAs(width, height) {
 }
 
 const faults = [
-  ...['orthogonal', 'staggered', 'hexagonal'].map((orientation) => [
-    withMap({ orientation }, tilesets, ground),
-    422,
-    `map.tmx: the map is ${orientation}; only isometric`,
-  ]),
+  [withMap({ orientation: 'oblique' }), 422, 'orientation is "oblique"; it must be one of'],
   [
-    withMap({}, tag('tileset', { firstgid: 1, source: 'gone.tsx' })),
+    withMap({ orientation: 'orthogonal', width: 300, tilewidth: 1000 }),
+    422,
+    'the map covers 300000x448 px; the limit is 262144 px a side',
+  ],
+  [
+    withMap({}, tag('tileset', { firstgid: 1, source: 'gone.tsx' }), ground),
     422,
     'map.tmx refers to "gone.tsx"',
   ],
   [
     {
-      ...withMap({}, tag('tileset', { firstgid: 1, source: 'a.tsx' })),
+      ...withMap({}, tag('tileset', { firstgid: 1, source: 'a.tsx' }), ground),
       'a.tsx': sheet({}, { source: 'gone.png' }),
     },
     422,
     'map.tmx: a.tsx: tileset "sheet": a.tsx refers to "gone.png"',
   ],
   [
-    withMap({}, tag('tileset', { firstgid: 1, source: 'map.tmx' })),
+    withMap({}, tag('tileset', { firstgid: 1, source: 'map.tmx' }), ground),
     415,
     'map.tmx is not a Tiled tileset',
   ],
@@ -269,27 +270,8 @@ const faults = [
     422,
     'layer "units": object 9: map.tmx refers to "gone.tx"',
   ],
-  [
-    project(layer({ name: 'top' }, (x, y) => x === 3 && y === 5 && 8)),
-    422,
-    'map.tmx: layer "top" at (3, 5): there is no tile 8',
-  ],
-  [
-    withMap(
-      { infinite: 1 },
-      tilesets,
-      chunkedLayer({}, [[-16, 32]], () => 99),
-    ),
-    422,
-    'at (-16, 32): there is no tile 99',
-  ],
-  [withObject({ gid: 8 }), 422, 'map.tmx: layer "units": object 9: there is no tile 8'],
-  [withObject({ gid: 5, x: 1e6 }), 422, 'px outside the zone; the limit is 8192'],
-  [
-    withObject({ gid: 5, width: 9, height: 8000, rotation: 30 }),
-    422,
-    'the limit is 4096 px a side',
-  ],
+  [withObject({ gid: 5, x: 1e9 }), 422, 'further outside the map than the limit of 8192'],
+  [withObject({ gid: 5, width: 9, height: 20_000 }), 422, 'the limit is 16384 px a side'],
   [withObject({ gid: 5, x: 'NaN' }), 422, 'object 9: x is "NaN"; it must be a number'],
   ...formats.flatMap((format) => [
     [
@@ -327,12 +309,12 @@ const faults = [
     422,
     'more than the 196 cells',
   ],
-  [withImage('GIF89a'), 415, 'ground.png is not a PNG file'],
+  [withImage('<svg/>'), 415, 'ground.png is not a PNG, JPEG, WebP, GIF or BMP file'],
   [withImage(art['ground.png'].subarray(0, 200)), 400, 'ground.png: the PNG file is damaged'],
   [
     withImage(declaredAs(60_000, 60_000)),
     422,
-    'ground.png is 60000x60000; an image has 1 to 33554432 pixels',
+    'ground.png is 60000x60000; an image has 1 to 67108864 pixels',
   ],
   [
     {
@@ -340,7 +322,7 @@ const faults = [
       'a.png': declaredAs(4000, 4000),
     },
     422,
-    'the limit of 131072 tiles',
+    'the limit of 524288 tiles',
   ],
   [
     {
@@ -349,10 +331,10 @@ const faults = [
         collection({ firstgid: 1 }, ['a.png']),
         layer({}, () => 1),
       ),
-      'a.png': png(8, 1025, texture),
+      'a.png': png(8, 4097, texture),
     },
     422,
-    'tile 1: its art in a.png is 8x1025 on a 64x32 grid; the limit is 1024 px',
+    'tile 1: its art in a.png is 8x4097 on a 64x32 grid; the limit is 4096 px',
   ],
   [withMap({ width: 2049 }), 422, 'width is "2049"; it must be a whole number from 1 to 2048'],
   [withMap({ tileheight: undefined }), 422, 'tileheight is missing'],
@@ -373,9 +355,9 @@ const faults = [
     'the cells at (4000, 0) spread the map over 4016x16 tiles',
   ],
   [
-    project(times(32, (i) => layer({ name: `extra ${i}` }, () => 0))),
+    project(times(255, (i) => layer({ name: `extra ${i}` }, () => 0))),
     422,
-    'layer "extra 31" passes the limit of 32 layers',
+    'layer "extra 254" passes the limit of 255 layers',
   ],
   [
     withMap(
@@ -422,10 +404,10 @@ test('layers of nothing but shapes, and unused tiles too large to draw, are no f
   const backdrop = collection({ firstgid: 8 }, ['backdrop.png']);
   const zone = await upload(server, {
     ...withMap({}, tilesets, backdrop, ground, shapes),
-    'backdrop.png': png(2000, 4, texture),
+    'backdrop.png': png(5000, 4, texture),
   });
   assert.equal(zone.layers.length, 1);
-  assertProblem(await server.post(`${zone.path}/tiles`, { x: 0, y: 0, tile: 8 }), 422, /2000x4/);
+  assertProblem(await server.post(`${zone.path}/tiles`, { x: 0, y: 0, tile: 8 }), 422, /5000x4/);
 });
 
 test('a map with nothing in it yet is an empty zone', async () => {

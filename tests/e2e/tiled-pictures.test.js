@@ -153,7 +153,7 @@ const features = {
         { gid: 5, x: 230, y: 250 },
         { gid: 6, x: 220.3, y: 235.9, width: 41, height: 30 },
         { gid: 7 + HORIZONTAL, x: 200, y: 220 },
-        { gid: 5 + VERTICAL, x: 240, y: 220 },
+        { gid: 5 + VERTICAL, x: 230, y: 220 },
         { gid: 5, x: 150, y: 150, visible: 0 },
       ),
     ),
@@ -346,7 +346,7 @@ test('an animated tile shows its first frame', async () => {
   );
   await assertLikeTiled(files, { ...art, 'map.tmx': tmx({}, groundTiles, still) });
   assert.deepEqual((await upload(server, files)).warnings, [
-    '1 animated tile shows only the first frame',
+    '1 animated tile shows only the first frame when baked; the atlas has them all',
   ]);
 });
 
@@ -534,10 +534,9 @@ test('what is not drawn is named in warnings', async () => {
   );
   const zone = await upload(server, { ...art, 'map.tmx': map });
   assert.deepEqual(zone.warnings, [
-    '3 objects were left out: shapes and text are not drawn',
-    'the background colour #102030 is not drawn',
     'layer "hills" is drawn without its parallax',
     'layer "hills" is drawn without its blend mode',
+    '1 text object is listed among the objects, but not drawn',
   ]);
   assert.deepEqual(
     zone.layers.map(({ name }) => name),

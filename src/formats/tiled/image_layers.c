@@ -87,15 +87,13 @@ static bool add_copies(struct things *things, GArray *placed, const struct map_i
     return true;
 }
 
-/* What a repeating image fills: the rectangle around the map, and around its layers' offsets. */
+/* What a repeating image fills. */
 static struct bounds cover_of(const struct map_frame *frame)
 {
     struct tile_rect all = {0, 0, frame->area.width, frame->area.height};
-    struct bounds ground = bounds_of_rect(projection_frame(&frame->projection, all));
-    struct bounds crop = bounds_of_rect(map_frame_crop(frame, frame->area));
-    if (frame->rules == FIRST_IMPORT_RULES || overhang(ground, crop) > MAX_OVERHANG)
-        return ground;
-    return bounds_union(ground, crop);
+    return bounds_of_rect(frame->rules == FIRST_IMPORT_RULES
+                              ? projection_frame(&frame->projection, all)
+                              : map_frame_cover(frame));
 }
 
 static bool place_image(struct import *import, const struct flat_layer *layer,

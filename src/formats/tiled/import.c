@@ -7,6 +7,7 @@
 #include "formats/paths.h"
 #include "formats/tiled/cells.h"
 #include "formats/tiled/notes.h"
+#include "formats/tiled/odd_grids.h"
 #include "formats/tiled/placing.h"
 #include "formats/tiled/things.h"
 #include "formats/tiled/tiled.h"
@@ -65,8 +66,8 @@ static void remark_on_the_rest(struct import *import, const struct stack *stack)
             frame->grid.x, frame->grid.y);
     int animated = count_animated(import->catalogue) + count_animated(import->others);
     if (animated)
-        remark(remarks, "%d animated %s only the first frame, except from the atlas", animated,
-               animated == 1 ? "tile shows" : "tiles show");
+        remark(remarks, "%d animated %s only the first frame when baked; the atlas has them all",
+               animated, animated == 1 ? "tile shows" : "tiles show");
     for (int i = 0; i < stack->count; i++) {
         const struct flat_layer *layer = stack->layers[i];
         if (layer->has_parallax)
@@ -159,8 +160,12 @@ static bool read_map(struct import *import, struct element *map, struct stack *s
     import->others = catalogue_new(&import->frame, import->sources.shelf);
     import->notes = notes_new(map, &import->frame);
     if (!catalogue_read(import->catalogue, map, import->file, &import->sources, &import->remarks,
-                        err) ||
-        !choose_layers(import, layers, stack, err))
+                        err))
+        return false;
+    /* The first tileset is most often the ground's. */
+    const GPtrArray *tilesets = import->catalogue->tilesets;
+    round_odd_grid(&import->frame, tilesets->len ? tilesets->pdata[0] : NULL);
+    if (!choose_layers(import, layers, stack, err))
         return false;
 
     struct tile_rect shown;

@@ -126,15 +126,9 @@ static void place_on_own_grid(struct map_frame *frame, struct projection_shape s
                   : affine_scale(1, 1);
 
     struct point first = box_on_screen(frame, area.x, area.y);
-    frame->corner = (struct point){-first.x, -first.y};
-    if (!isometric)
-        return;
-    /* On a grid of odd size, every other row falls on half a pixel. */
-    first.y += 0.5;
-    shape.phase = (struct scene_pos){first.x != floor(first.x), first.y != floor(first.y)};
-    frame->projection = projection_new(shape);
-    struct scene_rect box = projection_box(&frame->projection, (struct tile_pos){0, 0});
-    frame->corner = (struct point){box.left - floor(first.x), box.top - floor(first.y)};
+    struct scene_rect box = isometric ? projection_box(&frame->projection, (struct tile_pos){0, 0})
+                                      : (struct scene_rect){0};
+    frame->corner = (struct point){box.left - first.x, box.top - first.y};
 }
 
 bool map_frame_read(struct map_frame *frame, const struct element *map, const GArray *layers,
@@ -185,14 +179,12 @@ static void screen_rect(const struct map_frame *frame, struct tile_rect tiles, s
     struct point grid = frame->grid, size = {tiles.width * grid.x, tiles.height * grid.y};
     *min = box_on_screen(frame, tiles.x, tiles.y);
     if (shape->orientation == ORIENTATION_ISOMETRIC) {
-        double side = tiles.width + tiles.height, left = tiles.x - tiles.y - tiles.height;
-        *min = (struct point){left * grid.x / 2, min->y};
+        /* Version 1.8 finds the left edge of an infinite map as it finds the top. */
+        double side = tiles.width + tiles.height, start = (double)tiles.x + tiles.y;
+        *min = (struct point){start * grid.x / 2, start * grid.y / 2};
         size = (struct point){side * grid.x / 2, side * grid.y / 2};
-        if (frame->own_grid) {
-            *min = (struct point){trunc(min->x), trunc(min->y)};
-            size = (struct point){trunc(size.x), trunc(size.y)};
-        }
-        min->x += frame->slant.origin.x;
+        if (frame->own_grid)
+            size = (struct point){floor(size.x), floor(size.y)};
     } else if (shape->orientation != ORIENTATION_ORTHOGONAL) {
         struct point step = stagger_steps(shape);
         size = (struct point){tiles.width * step.x, tiles.height * step.y};
@@ -216,6 +208,19 @@ struct scene_rect map_frame_crop(const struct map_frame *frame, struct tile_rect
     int left = (int)nearest(bounded(min.x)), top = (int)nearest(bounded(min.y));
     return (struct scene_rect){left, top, MAX((int)nearest(bounded(max.x)) - left, 1),
                                MAX((int)nearest(bounded(max.y)) - top, 1)};
+}
+
+struct scene_rect map_frame_cover(const struct map_frame *frame)
+{
+    struct scene_rect ground = projection_frame(
+        &frame->projection, (struct tile_rect){0, 0, frame->area.width, frame->area.height});
+    struct point scale = frame->scale;
+    int left = (int)MIN(ceil(frame->before.x * scale.x), MAX_OVERHANG);
+    int top = (int)MIN(ceil(frame->before.y * scale.y), MAX_OVERHANG);
+    int right = (int)MIN(ceil(frame->after.x * scale.x), MAX_OVERHANG);
+    int bottom = (int)MIN(ceil(frame->after.y * scale.y), MAX_OVERHANG);
+    return (struct scene_rect){ground.left - left, ground.top - top, ground.width + left + right,
+                               ground.height + top + bottom};
 }
 
 void map_frame_moves(const struct map_frame *frame, struct point *on_screen, struct point *in_map)

@@ -32,6 +32,8 @@ struct affine isometric_slant(struct point grid, double origin);
 struct affine map_frame_to_scene(const struct map_frame *frame);
 /* A layer's offset in scene pixels. The zone's layer takes it rounded. */
 struct point map_frame_offset(const struct map_frame *frame, const struct flat_layer *layer);
+/* The rectangle around the zone's ground, wherever the layers' offsets move that. */
+struct scene_rect map_frame_cover(const struct map_frame *frame);
 /* What tmxrasterizer shows of a map that has those tiles, in scene pixels. */
 struct scene_rect map_frame_crop(const struct map_frame *frame, struct tile_rect tiles);
 /* How far things move, on the screen and in objects' terms, if the map becomes just its area. */

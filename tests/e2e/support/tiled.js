@@ -1,13 +1,13 @@
 // Makes Tiled maps and their art, and compares isobake's pictures with Tiled's own.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
 import { PNG } from 'pngjs';
 import { form, times } from './api.js';
-import { decodePng, scratch } from './server.js';
+import { decodePng, run, scratch, scratchFile } from './server.js';
 
 export const HORIZONTAL = 2 ** 31;
 export const VERTICAL = 2 ** 30;
@@ -157,13 +157,41 @@ export async function asJson(files) {
 let zones = 0;
 
 /** Uploads `files` as a new zone: its manifest, with its `path`. */
-export async function upload(server, files) {
+export async function upload(server, files, query = '') {
   const name = `map${++zones}`;
-  return { ...(await server.putZone(name, ...form(files))), path: `/v1/zones/${name}` };
+  return { ...(await server.putZone(name + query, ...form(files))), path: `/v1/zones/${name}` };
 }
 
 export async function preview(server, files) {
   return server.png(`${(await upload(server, files)).path}/preview.png`);
+}
+
+/** The unpacked export: its folder, and {path: content}. */
+export async function exported(server, zone) {
+  const zip = scratchFile('a.zip', await server.bytes(`/v1/zones/${zone.name}/export.zip`));
+  const folder = scratch();
+  execFileSync('unzip', ['-q', zip, '-d', folder]);
+  const names = execFileSync('unzip', ['-Z1', zip], { encoding: 'utf8' }).trim().split('\n');
+  const entries = names.map((name) => [name, fs.readFileSync(path.join(folder, name))]);
+  return { folder, files: Object.fromEntries(entries) };
+}
+
+/** What `isobake render` draws of the map at that path, with its `warnings`. */
+export async function rendered(map, ...flags) {
+  const out = path.join(scratch(), 'out.png');
+  const { status, stderr } = await run(['render', map, '-o', out, ...flags]);
+  assert.equal(status, 0, stderr);
+  return { ...decodePng(fs.readFileSync(out)), warnings: stderr };
+}
+
+/** The path of the map.tmx among `files`, in a new folder. */
+export function onDisk(files) {
+  return path.join(scratch(files), 'map.tmx');
+}
+
+/** [red, green, blue, alpha]. */
+export function pixel({ width, data }, x, y) {
+  return [...data.subarray(4 * (y * width + x), 4 * (y * width + x + 1))];
 }
 
 export function crop(image, left, top, width, height) {
