@@ -20,9 +20,11 @@ libisobake_a_SOURCES = \
 	src/base/process.c src/base/process.h \
 	src/base/refcount.h \
 	src/base/shelf.c src/base/shelf.h \
+	src/base/this_thread.c src/base/this_thread.h \
 	src/base/vectors.h
 
 libisobake_a_SOURCES += \
+	src/world/alterations.c src/world/alterations.h \
 	src/world/annotations.c src/world/annotations.h \
 	src/world/art.c src/world/art.h \
 	src/world/art_parts.h \
@@ -33,6 +35,7 @@ libisobake_a_SOURCES += \
 	src/world/chunks.c src/world/chunks.h \
 	src/world/cut.c src/world/cut.h \
 	src/world/demo.c src/world/demo.h \
+	src/world/diff.c src/world/diff.h \
 	src/world/edit.c src/world/edit.h \
 	src/world/geometry.c src/world/geometry.h \
 	src/world/grid.c src/world/grid.h \
@@ -41,6 +44,8 @@ libisobake_a_SOURCES += \
 	src/world/layer_set.h \
 	src/world/limits.h \
 	src/world/lineage.c src/world/lineage.h \
+	src/world/match.c src/world/match.h \
+	src/world/merge.c src/world/merge.h \
 	src/world/noise.c src/world/noise.h \
 	src/world/packer.c src/world/packer.h \
 	src/world/palette.c src/world/palette.h \
@@ -68,6 +73,9 @@ libisobake_a_SOURCES += \
 	src/formats/biome/shapes.c src/formats/biome/shapes.h \
 	src/formats/biome/tile_sprite.c src/formats/biome/tile_sprite.h \
 	src/formats/bleed.c src/formats/bleed.h \
+	src/formats/delta.c src/formats/delta.h \
+	src/formats/diff_json.c src/formats/diff_json.h \
+	src/formats/diff_text.c src/formats/diff_text.h \
 	src/formats/edits.c src/formats/edits.h \
 	src/formats/encoding.c src/formats/encoding.h \
 	src/formats/grids.h \
@@ -79,6 +87,7 @@ libisobake_a_SOURCES += \
 	src/formats/map_formats.c src/formats/map_formats.h \
 	src/formats/palette_json.c src/formats/palette_json.h \
 	src/formats/paths.c src/formats/paths.h \
+	src/formats/payload.c src/formats/payload.h \
 	src/formats/png/alpha.c src/formats/png/alpha.h \
 	src/formats/png/huffman.c src/formats/png/huffman.h \
 	src/formats/png/matcher.c src/formats/png/matcher.h \
@@ -152,6 +161,7 @@ libisobake_a_SOURCES += \
 	src/render/atlas_image.c src/render/atlas_image.h \
 	src/render/blend.c src/render/blend.h \
 	src/render/canvas.c src/render/canvas.h \
+	src/render/diff_picture.c src/render/diff_picture.h \
 	src/render/drawing.c src/render/drawing.h \
 	src/render/overlay.c src/render/overlay.h \
 	src/render/picture.c src/render/picture.h \
@@ -163,13 +173,22 @@ libisobake_a_SOURCES += \
 	src/service/change.c src/service/change.h \
 	src/service/chunk_list.c src/service/chunk_list.h \
 	src/service/edition.c src/service/edition.h \
-	src/service/group.c src/service/group.h \
+	src/service/guard.c src/service/guard.h \
 	src/service/history.c src/service/history.h \
 	src/service/images.c src/service/images.h \
 	src/service/jobs.c src/service/jobs.h \
+	src/service/lines.c src/service/lines.h \
 	src/service/listings.c src/service/listings.h \
 	src/service/parts.h \
+	src/service/past.c src/service/past.h \
+	src/service/proposal.c src/service/proposal.h \
+	src/service/propose_biomes.c \
+	src/service/propose_cells.c \
+	src/service/propose_review.c \
+	src/service/propose_upload.c \
+	src/service/receipts.c src/service/receipts.h \
 	src/service/replay.c src/service/replay.h \
+	src/service/review.c src/service/review.h \
 	src/service/service.c src/service/service.h \
 	src/service/stats.c src/service/stats.h \
 	src/service/write.c src/service/write.h \
@@ -187,6 +206,7 @@ libisobake_a_SOURCES += \
 	src/http/handlers/atlas.c \
 	src/http/handlers/biomes.c \
 	src/http/handlers/chunks.c \
+	src/http/handlers/diff.c \
 	src/http/handlers/downloads.c \
 	src/http/handlers/edits.c \
 	src/http/handlers/handlers.h \
@@ -195,9 +215,8 @@ libisobake_a_SOURCES += \
 	src/http/handlers/palette.c \
 	src/http/handlers/pictures.c \
 	src/http/handlers/status.c \
-	src/http/handlers/upload.c src/http/handlers/upload.h \
+	src/http/handlers/upload.c \
 	src/http/handlers/writes.c src/http/handlers/writes.h \
-	src/http/handlers/zone_writes.c \
 	src/http/handlers/zones.c \
 	src/http/large_replies.c src/http/large_replies.h \
 	src/http/multipart.c src/http/multipart.h \

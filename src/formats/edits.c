@@ -5,6 +5,8 @@
 
 #include "formats/json.h"
 
+#define EDIT_KEYS "x", "y", "tile", "layer", "w", "h", "if_tile", "tiles", "if_tiles"
+
 /* One edit's object, and how messages name its fields. */
 struct fields {
     const json_t *object;
@@ -32,15 +34,89 @@ static bool read_number(struct fields *fields, const char *key, bool required, i
     return true;
 }
 
-static bool read_tile(struct fields *fields, const char *key, struct tile_choice *choice,
+static bool read_choice(const json_t *value, struct tile_choice *choice)
+{
+    struct error unfit;
+    int64_t code = 0;
+    if (!json_is_string(value) && !json_expect_integer(value, "", 0, UINT32_MAX, &code, &unfit))
+        return false;
+    *choice = (struct tile_choice){true, (uint32_t)code, g_strdup(json_string_value(value))};
+    return true;
+}
+
+static bool read_tile(struct fields *fields, const char *key, struct tile_choices *choices,
                       struct error *err)
 {
     const json_t *value = field(fields, key);
-    int64_t code = 0;
-    if (!json_is_string(value) && !json_expect_integer(value, "", 0, UINT32_MAX, &code, err))
-        return json_refuse(value, fields->path, "a tile's name or its code, a whole number", err);
-    *choice = (struct tile_choice){g_strdup(json_string_value(value)), (uint32_t)code};
+    *choices = (struct tile_choices){.count = 1, .list = g_new0(struct tile_choice, 1)};
+    return read_choice(value, choices->list) ||
+           json_refuse(value, fields->path, "a tile's name or its code, a whole number", err);
+}
+
+static bool check_rows(const json_t *rows, const char *path, struct tile_rect area,
+                       struct error *err)
+{
+    if (area.width == 0 || !json_is_array(json_array_get(rows, 0)))
+        return json_refuse(rows, path, "a list of rows of tiles, such as [[1, 2], [3, null]]", err);
+    if (json_array_size(rows) != (size_t)area.height)
+        return fail(err, ERROR_INVALID, "%s has %zu rows, but tiles has %d", path,
+                    json_array_size(rows), area.height);
+    for (int y = 0; y < area.height; y++)
+        if (json_array_size(json_array_get(rows, y)) != (size_t)area.width)
+            return fail(err, ERROR_INVALID, "%s[%d] has %zu entries, but tiles[0] has %d", path, y,
+                        json_array_size(json_array_get(rows, y)), area.width);
     return true;
+}
+
+static bool read_block(struct fields *fields, const char *key, struct tile_rect area,
+                       struct tile_choices *choices, struct error *err)
+{
+    const json_t *rows = field(fields, key);
+    if (!check_rows(rows, fields->path, area, err))
+        return false;
+    size_t count = (size_t)area.width * area.height;
+    *choices = (struct tile_choices){count, true, g_new0(struct tile_choice, count)};
+    for (size_t i = 0; i < count; i++) {
+        size_t y = i / area.width;
+        size_t x = i % area.width;
+        const json_t *value = json_array_get(json_array_get(rows, y), x);
+        if (json_is_null(value) || read_choice(value, &choices->list[i]))
+            continue;
+        g_autofree char *path = g_strdup_printf("%s[%zu][%zu]", fields->path, y, x);
+        return json_refuse(value, path, "a tile's name, its code, or null", err);
+    }
+    return true;
+}
+
+static bool refuse_both(struct fields *fields, const char *key, const char *other,
+                        struct error *err)
+{
+    return !json_object_get(fields->object, other) || !field(fields, key) ||
+           fail(err, ERROR_INVALID, "%s does not go with %s", fields->path, other);
+}
+
+static bool read_tiles(struct fields *fields, struct edit *edit, struct error *err)
+{
+    const json_t *rows = json_object_get(fields->object, "tiles");
+    if (!rows)
+        return read_number(fields, "w", false, &edit->area.width, err) &&
+               read_number(fields, "h", false, &edit->area.height, err) &&
+               read_tile(fields, "tile", &edit->tiles, err) &&
+               refuse_both(fields, "if_tiles", "tile", err);
+    edit->area.width = (int)json_array_size(json_array_get(rows, 0));
+    edit->area.height = (int)json_array_size(rows);
+    return refuse_both(fields, "tile", "tiles", err) && refuse_both(fields, "w", "tiles", err) &&
+           refuse_both(fields, "h", "tiles", err) &&
+           read_block(fields, "tiles", edit->area, &edit->tiles, err);
+}
+
+static bool read_condition(struct fields *fields, struct edit *edit, struct error *err)
+{
+    if (json_object_get(fields->object, "if_tiles"))
+        return refuse_both(fields, "if_tile", "if_tiles", err) &&
+               read_block(fields, "if_tiles", edit->area, &edit->if_tiles, err);
+    return !json_object_get(fields->object, "if_tile") ||
+           read_tile(fields, "if_tile", &edit->if_tiles, err);
 }
 
 static bool read_layer(struct fields *fields, struct edit *edit, struct error *err)
@@ -58,18 +134,14 @@ static bool read_edit(const json_t *object, const char *place, struct edit *edit
 {
     struct fields fields = {.object = object, .place = place};
     edit->area = (struct tile_rect){0, 0, 1, 1};
-    edit->conditional = json_object_get(object, "if_tile") != NULL;
     return read_number(&fields, "x", true, &edit->area.x, err) &&
-           read_number(&fields, "y", true, &edit->area.y, err) &&
-           read_number(&fields, "w", false, &edit->area.width, err) &&
-           read_number(&fields, "h", false, &edit->area.height, err) &&
-           read_tile(&fields, "tile", &edit->tile, err) && read_layer(&fields, edit, err) &&
-           (!edit->conditional || read_tile(&fields, "if_tile", &edit->if_tile, err));
+           read_number(&fields, "y", true, &edit->area.y, err) && read_tiles(&fields, edit, err) &&
+           read_layer(&fields, edit, err) && read_condition(&fields, edit, err);
 }
 
 static bool read_list(const json_t *list, struct edit_batch *batch, struct error *err)
 {
-    static const char *const keys[] = {"x", "y", "tile", "layer", "w", "h", "if_tile", NULL};
+    static const char *const keys[] = {EDIT_KEYS, NULL};
     if (!json_is_array(list))
         return json_refuse(list, "edits", "a list", err);
     if (json_array_size(list) > MAX_EDITS)
@@ -88,22 +160,13 @@ static bool read_list(const json_t *list, struct edit_batch *batch, struct error
     return true;
 }
 
-bool edits_read_condition(const json_t *document, int64_t *if_revision, struct error *err)
-{
-    const json_t *value = json_object_get(document, "if_revision");
-    *if_revision = -1;
-    return !value || json_expect_integer(value, "if_revision", 0, INT64_MAX, if_revision, err);
-}
-
 bool edits_read(const json_t *document, struct edit_batch *batch, struct error *err)
 {
     static const char *const batch_keys[] = {"edits", "if_revision", NULL};
-    static const char *const bare_keys[] = {"x", "y",       "tile",        "layer", "w",
-                                            "h", "if_tile", "if_revision", "edits", NULL};
+    static const char *const bare_keys[] = {EDIT_KEYS, "if_revision", "edits", NULL};
     const json_t *list = json_object_get(document, "edits");
     *batch = (struct edit_batch){.bare = !list};
-    if (!json_expect_object(document, "the body", list ? batch_keys : bare_keys, err) ||
-        !edits_read_condition(document, &batch->if_revision, err))
+    if (!json_expect_object(document, "the body", list ? batch_keys : bare_keys, err))
         return false;
     if (list)
         return read_list(list, batch, err);

@@ -1,23 +1,31 @@
-/* Zones as the store keeps them: a whole state, or the difference between two. Users' databases
- * hold these bytes, so a change needs a new format number. docs/storage.md gives the layout. */
+/* A whole zone as the store keeps it, with its lineage. An imported zone's art and layers are not
+ * in the payload: they come from its files, by the options and rules that are. */
 #ifndef ISOBAKE_FORMATS_SNAPSHOT_H
 #define ISOBAKE_FORMATS_SNAPSHOT_H
 
+#include "base/shelf.h"
 #include "formats/grids.h"
 
-/* An imported zone's art and layers are not in it: they come from its source files. */
-struct bytes *snapshot_write(const struct zone *zone);
+/* `note` may be NULL. A biome's zone whose lineage has no upload is its own. */
+struct bytes *snapshot_write(const struct zone *zone, const json_t *note);
+/* The files to store with it: its own, then those of a base that has others. NULL for none. */
+struct bundle *snapshot_files(const struct zone *zone);
 
-/* `source` is the zone's files, if it was imported. `similar`, if not NULL, saves importing them
- * again when it has the same ones. A code that the biome no longer has is kept, and draws nothing.
- */
-struct zone *snapshot_read(const struct bytes *payload, const struct bundle *source,
-                           const struct zone *similar, struct biome_lookup biomes,
-                           struct error *err);
+struct snapshot_reading {
+    struct biome_lookup biomes;
+    struct shelf *shelf; /* may be NULL */
+    /* If not NULL, what is the same in this zone is shared with it, and not imported again. */
+    const struct zone *similar;
+};
 
-/* Between two zones of the same shape that differ in at most MAX_EDIT_AREA cells. */
-struct bytes *delta_write(const struct zone *before, const struct zone *after);
-/* `payload` may be NULL, for no difference. */
-bool delta_apply(struct zone *zone, const struct bytes *payload, struct error *err);
+/* A code that the biome no longer has is kept, and draws nothing. */
+struct zone *snapshot_read(struct bytes *payload, const struct bundle *files,
+                           const struct snapshot_reading *reading, struct error *err);
+/* The zone that such a payload is a draft of; empty if none. Quick. Free it with g_free. */
+char *snapshot_draft_of(const struct bytes *payload);
+
+/* A stored zone as it was last uploaded, before anything was painted or resized. */
+struct zone *snapshot_upload(const struct zone *zone, const struct snapshot_reading *reading,
+                             struct error *err);
 
 #endif

@@ -22,6 +22,8 @@ static const struct media_type {
     {"application/vnd.ms-excel", BODY_CSV, false}, /* what Windows calls a .csv file */
     {"application/xml", BODY_XML, true},
     {"text/xml", BODY_XML, false},
+    {"application/zip", BODY_ZIP, true},
+    {"application/x-zip-compressed", BODY_ZIP, false},
     {"multipart/form-data", BODY_FILES, true},
 };
 

@@ -12,7 +12,8 @@ enum body_type {
     BODY_RAW = 1 << 1,
     BODY_CSV = 1 << 2,
     BODY_XML = 1 << 3,
-    BODY_FILES = 1 << 4,
+    BODY_ZIP = 1 << 4,
+    BODY_FILES = 1 << 5,
 };
 
 struct body {

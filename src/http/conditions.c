@@ -35,23 +35,31 @@ bool reply_if_unmodified(struct request *request, struct hash version)
 }
 
 /* Strong, as If-Match demands, so the gzipped form has a tag of its own. */
-static bool reply_if_same_revision(struct request *request, struct hash version)
+static bool reply_if_same_revision(struct request *request, struct hash version, int64_t revision)
 {
     g_autofree char *opaque =
-        g_strdup_printf("\"r%" PRId64 "-%s", request->zone->revision, hash_text(version).digits);
+        g_strdup_printf("\"r%" PRId64 "-%s", revision, hash_text(version).digits);
     g_snprintf(request->reply.etag, sizeof request->reply.etag, "%s%s\"", opaque,
                compression_is_wanted(request) ? "-gzip" : "");
     return reply_if_known(request, version, opaque);
 }
 
-bool reply_document(struct request *request, const char *type, struct bytes *content)
+bool reply_revised_document(struct request *request, const char *type, struct bytes *content,
+                            int64_t revision)
 {
     if (!reply_bytes(request, MHD_HTTP_OK, type, content))
         return false;
     struct hash version = hash_of(content->data, content->size);
-    if ((request->zone ? reply_if_same_revision : reply_if_unmodified)(request, version))
+    if (revision >= 0 ? reply_if_same_revision(request, version, revision)
+                      : reply_if_unmodified(request, version))
         bytes_release(g_steal_pointer(&request->reply.content));
     return true;
+}
+
+bool reply_document(struct request *request, const char *type, struct bytes *content)
+{
+    return reply_revised_document(request, type, content,
+                                  request->zone ? request->zone->revision : -1);
 }
 
 bool reply_if_unmodified_at_url(struct request *request, struct hash version)
@@ -62,23 +70,6 @@ bool reply_if_unmodified_at_url(struct request *request, struct hash version)
         request->reply.freshness =
             strcmp(wanted, hash_text(version).digits) == 0 ? FRESH_FOR_EVER : FRESH_NEVER;
     return reply_if_unmodified(request, version);
-}
-
-/* A revision's tag is "r7-" and a hash. It counts even if it is weak, since proxies weaken the tags
- * of what they compress. */
-int64_t request_matched_revision(const struct request *request)
-{
-    const char *tags = request_header(request, "If-Match");
-    if (!tags || strcmp(tags, "*") == 0)
-        return 0;
-    int64_t newest = -1;
-    for (const char *at = tags; (at = strstr(at, "\"r")); at++) {
-        char *end;
-        int64_t revision = g_ascii_strtoll(at + 2, &end, 10);
-        if (revision > 0 && *end == '-')
-            newest = MAX(newest, revision);
-    }
-    return newest;
 }
 
 struct known_length *known_lengths_new(void)

@@ -75,6 +75,9 @@ bool reply_if_unmodified_at_url(struct request *request, struct hash version);
 /* Replies with `content`, as reply_bytes() does, under an ETag that is made from it; or with 304.
  * On a zone's route the tag names the revision too, so that a write's If-Match can give it. */
 bool reply_document(struct request *request, const char *type, struct bytes *content);
+/* The same for what else has revisions; -1 names none. */
+bool reply_revised_document(struct request *request, const char *type, struct bytes *content,
+                            int64_t revision);
 
 bool reply_is_picture(const struct reply *reply);
 

@@ -181,16 +181,16 @@ bool request_may_be_ahead(const struct request *request)
     return !request->caught_up && service_is_shared(request->service);
 }
 
-void request_wait_for_peers(const struct request *request)
+void request_wait_for_peers(const struct request *request, const char *zone)
 {
-    service_catch_up(request->service, clock_now_ns() + NS_PER_SECOND);
+    service_catch_up(request->service, zone, clock_now_ns() + NS_PER_SECOND);
 }
 
 /* The time spent in the queue counts, so that a crowd does not wait one second each. */
 static bool follow(struct request *request, struct error *err)
 {
     (void)err;
-    service_catch_up(request->service, request->started_ns + NS_PER_SECOND);
+    service_catch_up(request->service, request->arguments[0], request->started_ns + NS_PER_SECOND);
     return true;
 }
 

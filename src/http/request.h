@@ -91,8 +91,8 @@ bool request_list_chunks(struct request *request, size_t count, step *work, stru
 bool request_may_be_ahead(const struct request *request);
 /* Waits for such writes, briefly, and starts the route's handler afresh. */
 bool request_catch_up(struct request *request, struct error *err);
-/* The same wait, for offloaded steps. */
-void request_wait_for_peers(const struct request *request);
+/* The same wait, for offloaded steps: for the biomes, and that zone unless it is NULL. */
+void request_wait_for_peers(const struct request *request, const char *zone);
 
 /* Any thread. */
 void request_wake(struct request *request);

@@ -12,7 +12,8 @@ enum {
     READS_ZONE = NEEDS_READ | NEEDS_ZONE,
     READS_BIOME = NEEDS_READ | NEEDS_BIOME,
     WRITES_ZONE = NEEDS_WRITE | NEEDS_ZONE,
-    ANY_BODY = BODY_JSON | BODY_RAW | BODY_CSV | BODY_XML | BODY_FILES,
+    ANY_BODY = BODY_JSON | BODY_RAW | BODY_CSV | BODY_XML | BODY_ZIP | BODY_FILES,
+    CHANGES_ZONE = WRITES_ZONE | NEEDS_LISTING,
 };
 
 /* Searched in order, so the game's route is first. */
@@ -21,8 +22,8 @@ const struct route routes[] = {
     {"GET", ZONE "/chunks/{cx}/{cy}.webp", get_chunk, READS_ZONE, 0},
     {"GET", ZONE "/squares/{cx}/{cy}.png", get_square, READS_ZONE, 0},
     {"GET", ZONE "/squares/{cx}/{cy}.webp", get_square, READS_ZONE, 0},
-    {"POST", ZONE "/tiles", post_tiles, WRITES_ZONE | NEEDS_LISTING, BODY_JSON},
-    {"POST", ZONE "/dirty", post_dirty, WRITES_ZONE | NEEDS_LISTING, BODY_JSON},
+    {"POST", ZONE "/tiles", post_tiles, CHANGES_ZONE, BODY_JSON},
+    {"POST", ZONE "/dirty", post_dirty, CHANGES_ZONE, BODY_JSON},
     {"GET", ZONE "/view", get_view, READS_ZONE | NEEDS_LISTING, 0},
     {"GET", ZONE "/events", get_events, READS_ZONE | NEEDS_LISTING, 0},
 
@@ -31,11 +32,20 @@ const struct route routes[] = {
     {"PUT", ZONE, put_zone, NEEDS_WRITE | NEEDS_LISTING, ANY_BODY},
     {"DELETE", ZONE, delete_zone, WRITES_ZONE, 0},
     {"GET", ZONE "/tiles.bin", get_tiles_raw, READS_ZONE, 0},
+    {"PUT", ZONE "/tiles.bin", put_layer, CHANGES_ZONE, BODY_RAW},
     {"GET", ZONE "/tiles.json", get_tiles_json, READS_ZONE, 0},
+    {"PUT", ZONE "/tiles.json", put_layer, CHANGES_ZONE, BODY_JSON},
     {"GET", ZONE "/tiles.csv", get_tiles_csv, READS_ZONE, 0},
+    {"PUT", ZONE "/tiles.csv", put_layer, CHANGES_ZONE, BODY_CSV},
+    {"POST", ZONE "/resize", post_resize, CHANGES_ZONE, BODY_JSON},
     {"GET", ZONE "/export.zip", get_export, READS_ZONE, 0},
     {"GET", ZONE "/history", get_history, READS_ZONE, 0},
-    {"POST", ZONE "/revert", post_revert, WRITES_ZONE | NEEDS_LISTING, BODY_JSON},
+    {"POST", ZONE "/revert", post_revert, CHANGES_ZONE, BODY_JSON},
+    {"POST", ZONE "/take-back", post_take_back, CHANGES_ZONE, BODY_JSON},
+    {"POST", ZONE "/publish", post_publish, CHANGES_ZONE, BODY_JSON},
+    {"GET", ZONE "/diff", get_diff, READS_ZONE, 0},
+    {"GET", ZONE "/diff.png", get_diff_picture, READS_ZONE, 0},
+    {"GET", ZONE "/diff.webp", get_diff_picture, READS_ZONE, 0},
 
     {"GET", ZONE "/view.png", get_view_picture, READS_ZONE, 0},
     {"GET", ZONE "/view.webp", get_view_picture, READS_ZONE, 0},
@@ -56,6 +66,7 @@ const struct route routes[] = {
     {"GET", "/v1/biomes", get_biomes, NEEDS_READ, 0},
     {"GET", "/v1/biomes/{name}", get_biome, NEEDS_READ, 0},
     {"PUT", "/v1/biomes/{name}", put_biome, NEEDS_WRITE, BODY_JSON | BODY_FILES},
+    {"DELETE", "/v1/biomes/{name}", delete_biome, NEEDS_WRITE, 0},
 
     {"GET", "/v1/access", get_access, NEEDS_NOTHING, 0},
     {"GET", "/v1/stats", get_stats, NEEDS_READ, 0},

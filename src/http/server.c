@@ -175,7 +175,7 @@ struct server *server_start(const struct server_options *options, struct service
     /* A connection has one job at most, so these never refuse: not even a write's reply. */
     int capacity = connections_capacity(server->connections);
     server->scribes = start_pool("scribe", 2, 1, capacity);
-    server->historian = start_pool("historian", 1, 0, capacity);
+    server->historian = start_pool("historian", 2, 1, capacity);
     if (service_is_shared(service))
         server->followers = start_pool("follower", 4, 0, capacity);
     server->importers = start_pool("importer", 2, 1, IMPORT_QUEUE);

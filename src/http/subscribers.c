@@ -79,6 +79,7 @@ static bool take_next_event(struct subscriber *subscriber)
                    "id: %" PRId64 "\nevent: %s\ndata: {\"revision\":%" PRId64 "}", event.revision,
                    event.kind == EVENT_RESET ? "reset" : "delete", event.revision);
     set_message(subscriber, head, event.data);
+    bytes_release(event.cells);
     subscriber->revision = event.revision;
     subscriber->ending = event.kind == EVENT_DELETE;
     return true;

@@ -12,7 +12,9 @@ struct biomes {
     pthread_mutex_t lock;   /* guards all below */
     GHashTable *configured; /* struct biome by name */
     GHashTable *stored;     /* struct stored by name */
+    GHashTable *deleted;    /* the revision of the deletion, by name */
     size_t bytes;
+    uint64_t version;
 };
 
 static void release_biome(void *biome)
@@ -32,6 +34,7 @@ struct biomes *biomes_new(GPtrArray *configured)
     pthread_mutex_init(&biomes->lock, NULL);
     biomes->configured = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, release_biome);
     biomes->stored = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_stored);
+    biomes->deleted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     biomes_configure(biomes, configured);
     return biomes;
 }
@@ -40,6 +43,7 @@ void biomes_free(struct biomes *biomes)
 {
     g_hash_table_destroy(biomes->configured);
     g_hash_table_destroy(biomes->stored);
+    g_hash_table_destroy(biomes->deleted);
     pthread_mutex_destroy(&biomes->lock);
     g_free(biomes);
 }
@@ -104,6 +108,24 @@ int64_t biomes_revision(struct biomes *biomes, const char *name)
     return revision;
 }
 
+int64_t biomes_last_revision(struct biomes *biomes, const char *name)
+{
+    pthread_mutex_lock(&biomes->lock);
+    const struct stored *stored = g_hash_table_lookup(biomes->stored, name);
+    const int64_t *deleted = g_hash_table_lookup(biomes->deleted, name);
+    int64_t revision = stored ? stored->revision : deleted ? *deleted : 0;
+    pthread_mutex_unlock(&biomes->lock);
+    return revision;
+}
+
+uint64_t biomes_version(struct biomes *biomes)
+{
+    pthread_mutex_lock(&biomes->lock);
+    uint64_t version = biomes->version;
+    pthread_mutex_unlock(&biomes->lock);
+    return version;
+}
+
 bool biomes_are_configured(struct biomes *biomes, const GPtrArray *configured)
 {
     pthread_mutex_lock(&biomes->lock);
@@ -117,20 +139,38 @@ bool biomes_are_configured(struct biomes *biomes, const GPtrArray *configured)
     return same;
 }
 
-void biomes_publish(struct biomes *biomes, struct biome *biome, int64_t revision)
+static size_t charge(const struct biome *biome)
 {
-    struct stored *stored = g_new(struct stored, 1);
-    *stored = (struct stored){biome_retain(biome), revision};
+    return biome ? art_bytes(biome->art) + biome->source->size : 0;
+}
+
+/* With the lock held: the bytes once `biome`, which may be NULL, is stored under that name. */
+static size_t bytes_with(struct biomes *biomes, const char *name, const struct biome *biome)
+{
+    const struct stored *old = g_hash_table_lookup(biomes->stored, name);
+    return biomes->bytes + charge(biome) - charge(old ? old->biome : NULL);
+}
+
+void biomes_publish(struct biomes *biomes, const char *name, struct biome *biome, int64_t revision)
+{
+    struct stored stored = {biome_retain(biome), revision};
     pthread_mutex_lock(&biomes->lock);
-    const struct stored *old = g_hash_table_lookup(biomes->stored, biome->name);
-    biomes->bytes += biomes_charge(biome) - (old ? biomes_charge(old->biome) : 0);
-    g_hash_table_replace(biomes->stored, biome->name, stored);
+    biomes->bytes = bytes_with(biomes, name, biome);
+    biomes->version++;
+    if (biome) {
+        g_hash_table_replace(biomes->stored, biome->name, g_memdup2(&stored, sizeof stored));
+    } else {
+        g_hash_table_replace(biomes->deleted, g_strdup(name),
+                             g_memdup2(&revision, sizeof revision));
+        g_hash_table_remove(biomes->stored, name);
+    }
     pthread_mutex_unlock(&biomes->lock);
 }
 
 void biomes_configure(struct biomes *biomes, const GPtrArray *configured)
 {
     pthread_mutex_lock(&biomes->lock);
+    biomes->version++;
     g_hash_table_remove_all(biomes->configured);
     for (guint i = 0; i < configured->len; i++) {
         struct biome *biome = biome_retain(configured->pdata[i]);
@@ -147,7 +187,10 @@ size_t biomes_bytes(struct biomes *biomes)
     return bytes;
 }
 
-size_t biomes_charge(const struct biome *biome)
+size_t biomes_forecast(struct biomes *biomes, const struct biome *biome)
 {
-    return art_bytes(biome->art) + biome->source->size;
+    pthread_mutex_lock(&biomes->lock);
+    size_t bytes = biome ? bytes_with(biomes, biome->name, biome) : biomes->bytes;
+    pthread_mutex_unlock(&biomes->lock);
+    return bytes;
 }

@@ -4,6 +4,12 @@
 
 #include "service/chunk_list.h"
 #include "service/images.h"
+#include "service/parts.h"
+#include "service/past.h"
+#include "service/receipts.h"
+#include "world/atlas.h"
+
+enum { MAX_EVENT_RUNS = 4096 };
 
 /* `after` may be NULL. */
 static void find_gone(const struct chunks *after, const struct chunks *before, GArray *gone)
@@ -28,28 +34,63 @@ static bool same_extent(const struct zone *a, const struct zone *b)
     return memcmp(&first, &second, sizeof first) == 0;
 }
 
-struct change *change_new(const char *name, int64_t revision, struct edition *before,
-                          struct edition *after, bool is_edit)
+static struct bytes *describe_cells(const struct diff *edit)
 {
-    struct change *change = g_new(struct change, 1);
-    *change = (struct change){.revision = revision, .edition = after};
+    g_autoptr(GArray) runs = diff_runs(edit, DIFF_AFTER, MAX_EVENT_RUNS);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "{\"art\":\"%s\",\"cells\":%s",
+                    hash_text(atlas_art_version(edit->after)).digits, runs ? "[" : "null");
+    for (guint i = 0; runs && i < runs->len; i++) {
+        const struct cell_run *run = &g_array_index(runs, struct cell_run, i);
+        g_string_append_printf(text, "%s[%d,%d,%d,%d,%u]", i ? "," : "", run->layer, run->at.x,
+                               run->at.y, run->length, run->cell);
+    }
+    return bytes_take_string(g_string_append(text, runs ? "]}" : "}"));
+}
+
+static struct edit_event *describe_edit(const struct service *service, const struct change *change,
+                                        const struct diff *edit)
+{
+    struct edit_event *event = g_new0(struct edit_event, 1);
+    for (int cut = 0; cut < CUT_KINDS; cut++) {
+        const struct chunks *chunks = edition_peek(change->edition, cut);
+        for (int kind = 0; chunks && kind < ENCODING_KINDS; kind++)
+            if (edition_is_asked(change->edition, cut, kind))
+                event->data[cut][kind] = chunk_lists_json(
+                    json_pack("{sI}", "revision", (json_int_t)change->revision), chunks,
+                    service_encoding(service, kind),
+                    &(struct chunk_list){"dirty", .chunks = change->dirty[cut]}, 1);
+    }
+    event->cells = describe_cells(edit);
+    return event;
+}
+
+struct change *change_new(const struct service *service, const char *name, int64_t revision,
+                          struct edition *before, const struct zone *after, const struct diff *edit)
+{
+    struct change *change = g_new0(struct change, 1);
     g_strlcpy(change->name, name, sizeof change->name);
+    change->revision = revision;
     for (int cut = 0; cut < CUT_KINDS; cut++) {
         change->dirty[cut] = chunk_list_new();
         change->gone[cut] = chunk_list_new();
     }
-    if (after && before) {
-        edition_follow(after, before, is_edit, change->dirty);
-        for (int cut = 0; cut < CUT_KINDS; cut++)
-            if (edition_peek(before, cut))
-                find_gone(edition_peek(after, cut), edition_peek(before, cut), change->gone[cut]);
-        /* Clients cull by the extent, which a new biome may move, and only a manifest tells it. */
-        change->is_edit = is_edit && same_extent(edition_zone(before), edition_zone(after));
-    } else if (after) {
-        edition_default_chunks(after);
+    if (!after)
+        return change;
+    change->edition = edition_new(after, service->options.chunk_size);
+    if (!before) {
+        edition_default_chunks(change->edition);
+        return change;
     }
+
+    edition_follow(change->edition, before, edit, change->dirty);
     for (int cut = 0; cut < CUT_KINDS; cut++)
-        change->follows[cut] = after && edition_peek(after, cut);
+        if (edition_peek(before, cut))
+            find_gone(edition_peek(change->edition, cut), edition_peek(before, cut),
+                      change->gone[cut]);
+    /* Clients cull by the extent, which a new biome may move, and only a manifest tells it. */
+    if (edit && same_extent(edition_zone(before), after))
+        change->event = describe_edit(service, change, edit);
     return change;
 }
 
@@ -60,26 +101,17 @@ void change_free(struct change *change)
         g_array_unref(change->dirty[cut]);
         g_array_unref(change->gone[cut]);
     }
+    edit_event_free(change->event);
     g_free(change);
 }
 
-static struct edit_event *describe_edit(const struct service *service, const struct change *change)
+void change_publish(struct service *service, struct change *change, const struct record *record)
 {
-    struct edit_event *event = g_new0(struct edit_event, 1);
-    for (int cut = 0; cut < CUT_KINDS; cut++)
-        for (int kind = 0; kind < ENCODING_KINDS; kind++)
-            if (change->follows[cut] && edition_is_asked(change->edition, cut, kind))
-                event->data[cut][kind] = chunk_lists_json(
-                    json_pack("{sI}", "revision", (json_int_t)change->revision),
-                    edition_peek(change->edition, cut), service_encoding(service, kind),
-                    &(struct chunk_list){"dirty", change->dirty[cut], NULL}, 1);
-    return event;
-}
-
-void change_publish(struct service *service, const struct change *change)
-{
+    receipts_note(service->receipts, record);
     zones_publish(service->zones, change->name, change->revision, change->edition,
-                  change->is_edit ? describe_edit(service, change) : NULL);
+                  g_steal_pointer(&change->event));
+    if (!change->edition)
+        past_forget(service->past, change->name);
 
     /* Versions alone keep stale pixels from being served; this keeps the cache's books. */
     if (!change->edition)

@@ -3,26 +3,27 @@
 #ifndef ISOBAKE_SERVICE_CHANGE_H
 #define ISOBAKE_SERVICE_CHANGE_H
 
-#include "service/parts.h"
+#include "service/service.h"
+#include "world/diff.h"
 
 struct change {
     char name[MAX_NAME + 1];
     int64_t revision;
-    struct edition *edition; /* NULL for a deletion */
-    bool follows[CUT_KINDS]; /* whether that cut had been asked for, so that `dirty` is of use */
-    GArray *dirty[CUT_KINDS];
-    GArray *gone[CUT_KINDS]; /* the chunks that it no longer has */
-    bool is_edit;            /* subscribers can follow it by its dirty chunks alone */
+    struct edition *edition;  /* NULL for a deletion */
+    GArray *dirty[CUT_KINDS]; /* empty for a cut that nobody has asked for */
+    GArray *gone[CUT_KINDS];  /* the chunks that it no longer has */
+    struct edit_event *event; /* NULL if subscribers must start afresh */
 };
 
-/* Takes over `after`, which may be NULL, and whose zone has that name and revision. `before` may be
- * NULL unless it `is_edit`. */
-struct change *change_new(const char *name, int64_t revision, struct edition *before,
-                          struct edition *after, bool is_edit);
+/* Does all the work, so that publishing is quick. Either zone may be NULL; `after` has that name
+ * and revision. `edit` is their diff if only cells and a biome's art differ, and else NULL. */
+struct change *change_new(const struct service *service, const char *name, int64_t revision,
+                          struct edition *before, const struct zone *after,
+                          const struct diff *edit);
 void change_free(struct change *change);
 
-/* Only once it is committed. */
-void change_publish(struct service *service, const struct change *change);
+/* Once, when its record is committed. */
+void change_publish(struct service *service, struct change *change, const struct record *record);
 
 /* Gives a biome's zone the art that its biome has now. */
 bool zone_follow_biome(struct service *service, struct zone *zone, struct error *err);

@@ -104,26 +104,23 @@ static bool is_wanted(const struct edition *edition, enum cut_kind cut)
     return wanted;
 }
 
-static void follow_cut(struct edition *after, struct edition *before, bool is_edit,
+static void follow_cut(struct edition *after, struct edition *before, const struct diff *edit,
                        enum cut_kind cut, GArray *dirty)
 {
     if (!cut_suits(cut, &before->zone->projection))
         chunks_list(edition_chunks(after, cut), dirty);
-    else if (is_edit &&
-             hash_equal(art_identity(after->zone->art), art_identity(before->zone->art)) &&
-             !edition_peek(after, cut))
-        after->cuts[cut].chunks =
-            chunks_after_edit(edition_chunks(before, cut), after->zone, dirty);
+    else if (edit && hash_equal(art_identity(after->zone->art), art_identity(before->zone->art)))
+        after->cuts[cut].chunks = chunks_after_edit(edition_chunks(before, cut), edit, dirty);
     else
         chunks_compare(edition_chunks(after, cut), edition_chunks(before, cut), dirty);
 }
 
-void edition_follow(struct edition *after, struct edition *before, bool is_edit,
+void edition_follow(struct edition *after, struct edition *before, const struct diff *edit,
                     GArray *dirty[CUT_KINDS])
 {
     g_atomic_rc_box_release(after->demand);
     after->demand = g_atomic_rc_box_acquire(before->demand);
     for (int cut = 0; cut < CUT_KINDS; cut++)
         if (is_wanted(after, cut))
-            follow_cut(after, before, is_edit, cut, dirty[cut]);
+            follow_cut(after, before, edit, cut, dirty[cut]);
 }

@@ -39,9 +39,9 @@ const struct chunks *edition_chunks(struct edition *edition, enum cut_kind cut);
 const struct chunks *edition_default_chunks(struct edition *edition);
 
 /* Makes `after`, which nobody else has yet, the edition after `before`, with every cut that is
- * asked for. Appends each cut's dirty chunks (struct chunk_pos) to its array. With `is_edit`, the
- * two differ in nothing but their cells and their biome's art. */
-void edition_follow(struct edition *after, struct edition *before, bool is_edit,
+ * asked for. Appends each cut's dirty chunks (struct chunk_pos) to its array. `edit` is their diff
+ * if they differ in nothing but their cells and their biome's art, and else NULL. */
+void edition_follow(struct edition *after, struct edition *before, const struct diff *edit,
                     GArray *dirty[CUT_KINDS]);
 
 #endif

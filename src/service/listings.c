@@ -7,12 +7,22 @@
 #include "render/picture.h"
 #include "service/chunk_list.h"
 #include "service/parts.h"
+#include "world/lineage.h"
 
 static json_t *summarise(const struct zone *zone)
 {
-    return json_pack("{s:s, s:i, s:i, s:s?, s:I}", "name", zone->name, "width", zone->width,
-                     "height", zone->height, "biome", *zone->biome ? zone->biome : NULL, "revision",
-                     (json_int_t)zone->revision);
+    json_t *summary =
+        json_pack("{s:s, s:i, s:i, s:s?, s:I}", "name", zone->name, "width", zone->width, "height",
+                  zone->height, "biome", *zone->biome ? zone->biome : NULL, "revision",
+                  (json_int_t)zone->revision);
+    const struct lineage *lineage = zone->lineage; /* NULL if it was read from a file */
+    if (lineage)
+        json_object_update_new(
+            summary,
+            json_pack("{s:I, s:s?, s:o}", "created", (json_int_t)lineage->created, "draft_of",
+                      lineage->base ? lineage->draft_of : NULL, "base_revision",
+                      lineage->base ? json_integer(lineage->base_revision) : json_null()));
+    return summary;
 }
 
 struct bytes *zone_list_json(struct service *service, struct zone_search search)

@@ -15,6 +15,9 @@ struct service {
     struct zones *zones;
     struct biomes *biomes;
     struct cache *cache;
+    struct shelf *shelf; /* of the art that imported zones share */
+    struct past *past;
+    struct receipts *receipts;
     struct writer *writer;
     struct pool *bakers[ENCODING_KINDS]; /* chunks; a slow encoding holds up no other */
     struct pool *painters;               /* other pictures, which must not hold chunks up */

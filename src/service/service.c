@@ -2,11 +2,15 @@
 
 #include "service/images.h"
 #include "service/parts.h"
+#include "service/past.h"
+#include "service/receipts.h"
 #include "service/replay.h"
 #include "service/writer.h"
 #include "world/demo.h"
 
 enum { PICTURE_QUEUE = 256, CHORE_QUEUE = 64 };
+
+enum { PAST_SHARE = 8 }; /* past revisions may hold this part of the zones' memory again */
 
 static void *new_encoder(void)
 {
@@ -27,6 +31,9 @@ struct service *service_new(const struct service_options *options, struct store 
     service->zones = zones_new();
     service->biomes = biomes_new(biomes);
     service->cache = cache_new(options->cache_bytes, options->cache_slots);
+    service->shelf = shelf_new();
+    service->past = past_new(options->zone_memory / PAST_SHARE);
+    service->receipts = receipts_new();
     service->counters.store_up = true;
 
     int64_t sequence;
@@ -62,8 +69,11 @@ void service_free(struct service *service)
     for (int i = 0; i < ENCODING_KINDS; i++)
         pool_free(service->bakers[i]);
     cache_free(service->cache);
+    receipts_free(service->receipts);
+    past_free(service->past);
     biomes_free(service->biomes);
     zones_free(service->zones);
+    shelf_release(service->shelf);
     g_free(service);
 }
 
@@ -85,6 +95,21 @@ struct biome *service_biome(struct service *service, const char *name, struct er
     return biome;
 }
 
+int64_t service_biome_revision(struct service *service, const char *name)
+{
+    return biomes_revision(service->biomes, name);
+}
+
+GPtrArray *service_biomes(struct service *service)
+{
+    return biomes_list(service->biomes);
+}
+
+struct map_reading service_map_reading(struct service *service)
+{
+    return (struct map_reading){.biomes = biomes_lookup(service->biomes), .shelf = service->shelf};
+}
+
 void service_watch(struct service *service, void (*changed)(void *context), void *context)
 {
     zones_watch(service->zones, changed, context);
@@ -101,9 +126,9 @@ bool service_is_shared(const struct service *service)
     return store_is_shared(service->store);
 }
 
-void service_catch_up(struct service *service, int64_t deadline_ns)
+void service_catch_up(struct service *service, const char *zone, int64_t deadline_ns)
 {
-    writer_catch_up(service->writer, deadline_ns);
+    writer_catch_up(service->writer, zone, deadline_ns);
 }
 
 bool service_create_demo(struct service *service, struct error *err)
@@ -119,10 +144,10 @@ bool service_create_demo(struct service *service, struct error *err)
     if (!zone)
         return false;
 
-    struct write *write = write_new(WRITE_ZONE, "demo", NULL);
-    write->only_create = true; /* another daemon may be starting too */
-    write_set_zone(write, service, zone);
-    bool exists = writer_perform(service->writer, write, err) || err->kind == ERROR_EXISTS;
+    struct write *write = write_new(WRITE_UPLOAD, "demo", NULL);
+    write->zone = zone;
+    guard_list_add(&write->guard.none_of, ANY_REVISION); /* another daemon may be starting too */
+    bool exists = write_perform(service, write, err) || err->kind == ERROR_UNMET;
     write_free(write);
     return exists;
 }
@@ -139,7 +164,7 @@ bool service_set_biomes(struct service *service, GPtrArray *biomes, struct error
         return true;
     struct write *write = write_new(WRITE_CONFIGURE, "", NULL);
     write->configured = g_ptr_array_ref(biomes);
-    bool done = writer_perform(service->writer, write, err);
+    bool done = write_perform(service, write, err);
     write_free(write);
     return done;
 }

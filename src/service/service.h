@@ -5,6 +5,7 @@
 
 #include <glib.h>
 
+#include "formats/map_formats.h"
 #include "service/zones.h"
 #include "store/store.h"
 
@@ -33,6 +34,12 @@ struct encoding service_encoding(const struct service *service, enum encoding_ki
 struct edition *service_zone(struct service *service, const char *name);
 /* Retained, or NULL with an ERROR_NOT_FOUND that lists the biomes. */
 struct biome *service_biome(struct service *service, const char *name, struct error *err);
+/* 0 unless that biome is a stored one. */
+int64_t service_biome_revision(struct service *service, const char *name);
+/* All of them, by name. The array releases them. */
+GPtrArray *service_biomes(struct service *service);
+/* For reading a map with its biomes, and sharing its zones' art. */
+struct map_reading service_map_reading(struct service *service);
 
 /* Has `changed` called after each new revision, on the publisher's thread. NULL stops it. */
 void service_watch(struct service *service, void (*changed)(void *context), void *context);
@@ -42,8 +49,9 @@ struct event service_next_event(struct service *service, const char *name, int64
 
 /* Whether other daemons may write to its store. */
 bool service_is_shared(const struct service *service);
-/* Waits until what they had committed by now is published here, or the deadline has passed. */
-void service_catch_up(struct service *service, int64_t deadline_ns);
+/* Waits until what they had committed by now is published here, or the deadline has passed:
+ * the biomes, and that zone unless it is NULL. */
+void service_catch_up(struct service *service, const char *zone, int64_t deadline_ns);
 
 /* Creates the zone "demo" unless it exists. */
 bool service_create_demo(struct service *service, struct error *err);

@@ -2,48 +2,93 @@
 #ifndef ISOBAKE_SERVICE_WRITE_H
 #define ISOBAKE_SERVICE_WRITE_H
 
-#include "service/parts.h"
+#include "service/guard.h"
+#include "service/service.h"
 #include "world/edit.h"
+#include "world/merge.h"
 
+/* With the fields that each reads. */
 enum write_kind {
-    WRITE_EDIT,   /* `batch` */
-    WRITE_ZONE,   /* `zone`, `only_create` */
-    WRITE_REVERT, /* `zone`, `batch.if_revision` */
+    WRITE_EDIT,      /* `batch` */
+    WRITE_LAYER,     /* the cells of `zone`, into `layer` */
+    WRITE_RESIZE,    /* `area` */
+    WRITE_UPLOAD,    /* `zone`, `merges`, `prefer`; ours is the upload */
+    WRITE_COPY,      /* of `zone`, a served one */
+    WRITE_DRAFT,     /* likewise */
+    WRITE_REVERT,    /* to `revision` */
+    WRITE_TAKE_BACK, /* `revision`, `spares_repainted`; ours is the zone now */
+    WRITE_PUBLISH,   /* `prefer`, `choices`, its zone's `revision`; ours is the draft */
     WRITE_DELETE,
-    WRITE_BIOME,     /* `biome` */
+    WRITE_BIOME, /* `biome` */
+    WRITE_DELETE_BIOME,
     WRITE_CONFIGURE, /* `configured` */
+    WRITE_KINDS,
+};
+
+/* The side that is to win a conflict, as a user says it. */
+struct choice {
+    char *layer; /* a name; NULL to go by the settlement's index */
+    struct settlement settlement;
+};
+
+struct outcome {
+    struct error err;       /* ERROR_NONE on success */
+    struct edition *result; /* the zone afterwards; NULL if there is none */
+    int64_t revision;       /* its revision, or for a repeat the one that the first made */
+    GArray *dirty;
+    int64_t changed, skipped;
+    bool created;
+    bool revised;  /* it made a revision, or would have */
+    bool repeated; /* its key was known, so nothing was done */
+
+    struct conflicts conflicts; /* on failure, those that are in the way */
+    int64_t kept, discarded;    /* of the cells painted since the last upload */
+    int64_t replaced;           /* the revision that held them */
+    int64_t draft_revision;
 };
 
 struct write {
     enum write_kind kind;
     char name[MAX_NAME + 1];
     char *author;
+    struct guard guard;
+    char *key;           /* the caller's name for it, so that it is done once; may be NULL */
+    struct hash request; /* tells another write with that key from this one */
+    bool dry_run;
+    struct listing listing; /* of `dirty`; diamonds give way to squares where there are none */
+
     struct edit_batch batch;
-    struct zone *zone;
-    struct edition *edition; /* of `zone` */
-    struct bytes *payload;   /* likewise */
-    struct listing listing;  /* of `dirty`; diamonds give way to squares where there are none */
-    bool only_create;
+    const struct zone *zone;
+    char *layer;
+    struct tile_rect area;
+    int64_t revision;        /* or ANY_REVISION */
+    char live[MAX_NAME + 1]; /* a draft's zone; set as the write is queued */
+    bool merges, spares_repainted;
+    enum side prefer;
+    GArray *choices;
     struct biome *biome;
     GPtrArray *configured;
 
     /* Called on the writer's thread, once it is durable and published, or has failed. */
     void (*done)(struct write *write);
     void *context;
-
-    struct error err;       /* ERROR_NONE on success */
-    struct edition *result; /* the zone afterwards */
-    GArray *dirty;
-    int64_t changed;
-    bool created;
+    struct outcome outcome;
 };
 
 /* `author` may be NULL. */
 struct write *write_new(enum write_kind kind, const char *name, const char *author);
 /* Frees all that it points to but `context`. Accepts NULL. */
 void write_free(struct write *write);
+/* Makes it as if the write had not been tried. */
+void write_forget_outcome(struct write *write);
 
-/* Takes over `zone`, and does the slow part of storing it, so that the writer need not. */
-void write_set_zone(struct write *write, const struct service *service, struct zone *zone);
+/* Queues the write, which must live until its `done` is called. Fails if the queue is full. */
+bool write_submit(struct service *service, struct write *write, struct error *err);
+/* The same, but it waits for the outcome. */
+bool write_perform(struct service *service, struct write *write, struct error *err);
+
+/* The zone whose revision it makes, or the biome's name. */
+const char *write_target(const struct write *write);
+bool write_is_of_biomes(const struct write *write);
 
 #endif

@@ -1,24 +1,36 @@
 #include "service/writer.h"
 
-#include <semaphore.h>
-
 #include "base/clock.h"
 #include "base/log.h"
-#include "service/group.h"
+#include "base/this_thread.h"
+#include "service/lines.h"
+#include "service/parts.h"
 #include "service/replay.h"
 
-enum { MAX_QUEUED = 4096, MAX_GROUP = 128 };
+enum {
+    MAX_GROUP = 128,
+    MAX_GROUP_BYTES = 1 << 20,
+    /* A proposal that other daemons have outrun this often is prepared under the store's lock, at
+     * any cost: a stream of small writes must not starve it. */
+    MAX_LOSSES = 2,
+};
+
+/* Work that takes less is done under the store's lock, which is quicker than asking for it again.
+ */
+#define QUICK_NS (2 * NS_PER_MS)
+#define PATIENCE_NS (2 * NS_PER_SECOND)
 
 #define POLL_INTERVAL NS_PER_SECOND /* against missed notices, and to see the store come back */
 
 struct writer {
     struct service *service;
+    struct lines *lines;
     pthread_t thread;
-    int64_t sequence; /* of the last record published; the thread's own */
+    int64_t sequence; /* of the last record read or committed; the thread's own */
 
     pthread_mutex_t lock; /* guards all below */
     pthread_cond_t wake, caught_up;
-    GQueue writes;
+    GQueue proposals;
     uint64_t reads_asked, reads_done; /* of the log */
     bool closing;
 };
@@ -36,53 +48,149 @@ static void note_health(struct writer *writer, const struct error *err)
         log_line(LOG_LEVEL_INFO, "the store takes writes again");
 }
 
-/* With the store locked and caught up. Lowers `*count` to the writes that fit in one group. */
-static bool commit(struct writer *writer, struct write **writes, size_t *count, struct error *err)
+static bool take_record(void *context, const struct record *record, struct error *err)
 {
-    struct service *service = writer->service;
-    struct group *group = group_new(service);
-    size_t added = 0;
-    while (added < *count && group_has_room(group, writes[added]))
-        group_add(group, writes[added++]);
-    *count = added;
-
-    bool committed = true;
-    if (!group_is_empty(group)) {
-        int64_t started = clock_now_ns();
-        int64_t sequence = writer->sequence;
-        committed = group_append(group, &sequence, err) && store_commit(service->store, err);
-        if (committed) {
-            writer->sequence = sequence;
-            histogram_observe(&service->counters.commit_time, clock_now_ns() - started);
-            atomic_fetch_add(&service->counters.commits, 1);
-            note_health(writer, NULL);
-        }
-    }
-    if (committed)
-        group_publish(group);
-    group_free(group);
-    return committed;
+    struct writer *writer = context;
+    if (record->subject == SUBJECT_BIOME)
+        return replay_biome(writer->service, record, err);
+    lines_add_record(writer->lines, record);
+    return true;
 }
 
-/* Finishes the first of the writes and as many more as share its fate, and returns their number. */
-static size_t write_group(struct writer *writer, struct write **writes, size_t count)
+static bool read_log(struct writer *writer, struct error *err)
+{
+    int64_t head;
+    if (!store_read_since(writer->service->store, writer->sequence, take_record, writer, &head,
+                          err))
+        return false;
+    writer->sequence = head;
+    return true;
+}
+
+static const struct write *first_write(const struct proposal *proposal)
+{
+    return proposal->writes->pdata[0];
+}
+
+/* Whether the log holds nothing for its zones that has yet to be published. */
+static bool await_records(struct writer *writer, const struct proposal *proposal, int64_t deadline)
+{
+    if (!store_is_shared(writer->service->store))
+        return true;
+    if (write_is_of_biomes(first_write(proposal)))
+        return lines_await_records(writer->lines, NULL, deadline);
+    g_autofree const char **names = proposal_zones(proposal);
+    for (const char **name = names; *name; name++)
+        if (!lines_await_records(writer->lines, *name, deadline))
+            return false;
+    return true;
+}
+
+/* With the store locked and read to its end. False if it must go back to its line. */
+static bool make_current(struct writer *writer, struct proposal *proposal)
+{
+    if (await_records(writer, proposal, 0) && proposal_is_current(proposal))
+        return true;
+    bool is_starving = proposal->losses++ >= MAX_LOSSES;
+    if ((!is_starving && proposal->took_ns > QUICK_NS) ||
+        !await_records(writer, proposal, clock_now_ns() + (is_starving ? PATIENCE_NS : QUICK_NS)))
+        return false;
+    proposal_prepare(proposal);
+    return await_records(writer, proposal, 0) && proposal_is_current(proposal);
+}
+
+static bool depends_on_any(const struct proposal *proposal, const GPtrArray *others)
+{
+    for (guint i = 0; i < others->len; i++)
+        if (proposal_depends_on(proposal, others->pdata[i]))
+            return true;
+    return false;
+}
+
+/* Leaves in the group those that can be committed together. */
+static void check_group(struct writer *writer, GPtrArray *group)
+{
+    gsize count;
+    g_autofree struct proposal **offered = (struct proposal **)g_ptr_array_steal(group, &count);
+    for (gsize i = 0; i < count; i++) {
+        if (make_current(writer, offered[i]) && !depends_on_any(offered[i], group)) {
+            proposal_check_memory(offered[i], group);
+            g_ptr_array_add(group, offered[i]);
+        } else {
+            lines_retry(writer->lines, offered[i]);
+        }
+    }
+}
+
+static bool commit(struct writer *writer, const GPtrArray *group, struct error *err)
 {
     struct service *service = writer->service;
+    int64_t started = clock_now_ns();
+    int64_t sequence = writer->sequence;
+    for (guint i = 0; i < group->len; i++)
+        if (!proposal_append(group->pdata[i], &sequence, err))
+            return false;
+    if (sequence == writer->sequence)
+        return true;
+    if (!store_commit(service->store, err))
+        return false;
+    writer->sequence = sequence;
+    histogram_observe(&service->counters.commit_time, clock_now_ns() - started);
+    atomic_fetch_add(&service->counters.commits, 1);
+    note_health(writer, NULL);
+    return true;
+}
+
+static void write_group(struct writer *writer, GPtrArray *group)
+{
+    struct store *store = writer->service->store;
     struct error err;
     int64_t head;
-    bool written = store_begin(service->store, &head, &err) &&
-                   (head == writer->sequence || replay_news(service, &writer->sequence, &err)) &&
-                   commit(writer, writes, &count, &err);
-    store_rollback(service->store);
+    bool written = store_begin(store, &head, &err) &&
+                   (head == writer->sequence || read_log(writer, &err)) &&
+                   lines_check(writer->lines, &err);
+    if (written)
+        check_group(writer, group);
+    written = written && commit(writer, group, &err);
+    store_rollback(store);
     if (!written)
         note_health(writer, &err);
-    for (size_t i = 0; i < count; i++) {
+
+    for (guint i = 0; written && i < group->len; i++)
+        proposal_publish(group->pdata[i]);
+    for (guint i = 0; i < group->len; i++) {
+        struct proposal *proposal = group->pdata[i];
         /* Even a refusal may rest on an earlier write of the group. */
-        if (!written)
-            writes[i]->err = err;
-        writes[i]->done(writes[i]);
+        for (guint k = 0; !written && k < proposal->writes->len; k++) {
+            struct write *write = proposal->writes->pdata[k];
+            write_forget_outcome(write);
+            write->outcome.err = err;
+        }
+        lines_finish(writer->lines, proposal);
     }
-    return count;
+}
+
+/* A biome bears on zones that its proposal cannot name in advance, and only deletions by themselves
+ * go through on a full disk. */
+static bool may_share_commit(const struct proposal *first, const struct proposal *next)
+{
+    const struct write *a = first_write(first);
+    const struct write *b = first_write(next);
+    return !write_is_of_biomes(a) && !write_is_of_biomes(b) &&
+           (a->kind == WRITE_DELETE) == (b->kind == WRITE_DELETE);
+}
+
+/* With the lock held. */
+static void take_group(struct writer *writer, GPtrArray *group)
+{
+    size_t bytes = 0;
+    for (const struct proposal *next; (next = g_queue_peek_head(&writer->proposals));) {
+        bytes += proposal_bytes(next);
+        if (group->len > 0 && (group->len == MAX_GROUP || bytes > MAX_GROUP_BYTES ||
+                               !may_share_commit(group->pdata[0], next)))
+            return;
+        g_ptr_array_add(group, g_queue_pop_head(&writer->proposals));
+    }
 }
 
 /* Reads the log to its end, and tries a store that has failed. */
@@ -91,8 +199,8 @@ static void poll_store(struct writer *writer)
     struct service *service = writer->service;
     bool up = service->counters.store_up;
     struct error err;
-    bool works =
-        replay_news(service, &writer->sequence, &err) && (up || store_probe(service->store, &err));
+    bool works = read_log(writer, &err) && lines_check(writer->lines, &err) &&
+                 (up || store_probe(service->store, &err));
     note_health(writer, works ? NULL : &err);
 }
 
@@ -106,21 +214,19 @@ static void *run(void *argument)
     struct writer *writer = argument;
     pthread_setname_np(pthread_self(), "writer");
     pthread_mutex_lock(&writer->lock);
-    while (!writer->closing || writer->writes.length > 0) {
-        bool idle = writer->writes.length == 0 && writer->reads_done == writer->reads_asked;
+    while (!writer->closing) {
+        bool idle = writer->proposals.length == 0 && writer->reads_done == writer->reads_asked;
         if (idle && clock_wait(&writer->wake, &writer->lock, clock_now_ns() + POLL_INTERVAL))
             continue;
-        struct write *writes[MAX_GROUP];
-        size_t count = 0;
-        while (count < MAX_GROUP && writer->writes.length > 0)
-            writes[count++] = g_queue_pop_head(&writer->writes);
+        g_autoptr(GPtrArray) group = g_ptr_array_new();
+        take_group(writer, group);
         uint64_t asked = writer->reads_asked;
         pthread_mutex_unlock(&writer->lock);
 
         /* Either one reads the log to its end. */
-        for (size_t done = 0; done < count;)
-            done += write_group(writer, writes + done, count - done);
-        if (count == 0 && needs_polling(writer->service))
+        if (group->len > 0)
+            write_group(writer, group);
+        else if (needs_polling(writer->service))
             poll_store(writer);
 
         pthread_mutex_lock(&writer->lock);
@@ -146,6 +252,15 @@ static void on_notice(void *context)
     pthread_mutex_unlock(&writer->lock);
 }
 
+static void on_prepared(void *context, struct proposal *proposal)
+{
+    struct writer *writer = context;
+    pthread_mutex_lock(&writer->lock);
+    g_queue_push_tail(&writer->proposals, proposal);
+    pthread_cond_signal(&writer->wake);
+    pthread_mutex_unlock(&writer->lock);
+}
+
 struct writer *writer_start(struct service *service, int64_t sequence)
 {
     struct writer *writer = g_new0(struct writer, 1);
@@ -154,6 +269,7 @@ struct writer *writer_start(struct service *service, int64_t sequence)
     pthread_mutex_init(&writer->lock, NULL);
     clock_condition_init(&writer->wake);
     clock_condition_init(&writer->caught_up);
+    writer->lines = lines_new(service, on_prepared, writer);
     writer->thread = thread_start(run, writer);
     store_watch(service->store, on_notice, writer);
     return writer;
@@ -163,12 +279,14 @@ void writer_stop(struct writer *writer)
 {
     if (!writer)
         return;
+    lines_drain(writer->lines);
     store_watch(writer->service->store, NULL, NULL);
     pthread_mutex_lock(&writer->lock);
     writer->closing = true;
     pthread_cond_signal(&writer->wake);
     pthread_mutex_unlock(&writer->lock);
     pthread_join(writer->thread, NULL);
+    lines_free(writer->lines);
     pthread_cond_destroy(&writer->caught_up);
     pthread_cond_destroy(&writer->wake);
     pthread_mutex_destroy(&writer->lock);
@@ -177,40 +295,20 @@ void writer_stop(struct writer *writer)
 
 bool writer_submit(struct writer *writer, struct write *write, struct error *err)
 {
+    return lines_add_write(writer->lines, write, err);
+}
+
+size_t writer_backlog(struct writer *writer)
+{
     pthread_mutex_lock(&writer->lock);
-    bool has_room = writer->writes.length < MAX_QUEUED;
-    if (has_room) {
-        g_queue_push_tail(&writer->writes, write);
-        pthread_cond_signal(&writer->wake);
-    }
+    size_t count = writer->proposals.length;
     pthread_mutex_unlock(&writer->lock);
-    return has_room ||
-           fail(err, ERROR_BUSY, "the write queue is full, at its limit of %d; try again shortly",
-                MAX_QUEUED);
+    return count;
 }
 
-static void post(struct write *write)
+void writer_catch_up(struct writer *writer, const char *zone, int64_t deadline_ns)
 {
-    sem_post(write->context);
-}
-
-bool writer_perform(struct writer *writer, struct write *write, struct error *err)
-{
-    sem_t finished;
-    sem_init(&finished, 0, 0);
-    write->done = post;
-    write->context = &finished;
-    if (writer_submit(writer, write, &write->err))
-        while (sem_wait(&finished) != 0)
-            continue; /* interrupted */
-    write->context = NULL;
-    sem_destroy(&finished);
-    *err = write->err;
-    return err->kind == ERROR_NONE;
-}
-
-void writer_catch_up(struct writer *writer, int64_t deadline_ns)
-{
+    g_assert(this_thread_may_wait());
     if (!store_is_shared(writer->service->store) || !writer->service->counters.store_up)
         return;
     pthread_mutex_lock(&writer->lock);
@@ -219,4 +317,6 @@ void writer_catch_up(struct writer *writer, int64_t deadline_ns)
            clock_wait(&writer->caught_up, &writer->lock, deadline_ns))
         continue;
     pthread_mutex_unlock(&writer->lock);
+    if (zone)
+        lines_await_records(writer->lines, zone, deadline_ns);
 }

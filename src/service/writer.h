@@ -1,5 +1,6 @@
-/* The one thread that changes zones: it commits writes in groups, follows other daemons, and
- * watches the store's health. Every function is for any thread. */
+/* The one thread that holds the log. It checks that proposals still rest on what is there, commits
+ * them in groups and publishes them; it passes other daemons' records on to their zones' lines; and
+ * it watches the store's health. Every function is for any thread. */
 #ifndef ISOBAKE_SERVICE_WRITER_H
 #define ISOBAKE_SERVICE_WRITER_H
 
@@ -10,13 +11,14 @@ struct writer *writer_start(struct service *service, int64_t sequence);
 /* Commits what is queued first. Accepts NULL. */
 void writer_stop(struct writer *writer);
 
-/* Queues the write, which must live until its `done` is called. Fails if the queue is full. */
+/* As write_submit(). */
 bool writer_submit(struct writer *writer, struct write *write, struct error *err);
-/* The same, but it waits for the outcome. */
-bool writer_perform(struct writer *writer, struct write *write, struct error *err);
+/* Proposals that are prepared, and wait for their commit. */
+size_t writer_backlog(struct writer *writer);
 
-/* Waits until all that other daemons had committed by now is published here, or the deadline has
- * passed. Returns at once if the store is not shared, or is down. */
-void writer_catch_up(struct writer *writer, int64_t deadline_ns);
+/* Waits until what other daemons had committed by now is published here, or the deadline has
+ * passed: the biomes, and that zone unless it is NULL. Returns at once if the store is not shared,
+ * or is down. */
+void writer_catch_up(struct writer *writer, const char *zone, int64_t deadline_ns);
 
 #endif

@@ -3,6 +3,9 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "world/lineage.h"
+#include "world/tally.h"
+
 enum {
     MAX_EVENTS = 1024, /* kept of one zone, for subscribers who fall behind */
     MAX_EVENT_BYTES = 1 << 20,
@@ -12,15 +15,15 @@ enum {
 struct slot {
     int64_t revision;
     struct edition *edition; /* NULL once deleted */
-    size_t charge;
     GQueue events; /* of struct edit_event: unbroken edits up to `revision`, newest first */
     size_t event_bytes;
 };
 
 struct zones {
-    pthread_mutex_t lock; /* guards the slots and the totals */
-    GHashTable *slots;    /* by name */
-    struct zone_totals totals;
+    pthread_mutex_t lock;      /* guards the slots, the totals and the tally */
+    GHashTable *slots;         /* by name */
+    struct zone_totals totals; /* `bytes` without the tally's */
+    struct tally *tally;
     pthread_mutex_t watch_lock; /* guards the watcher, and is held while it runs */
     void (*changed)(void *context);
     void *context;
@@ -28,15 +31,18 @@ struct zones {
 
 static size_t event_size(const struct edit_event *event)
 {
-    size_t size = 0;
+    size_t size = event->cells->size;
     for (int cut = 0; cut < CUT_KINDS; cut++)
         for (int encoding = 0; encoding < ENCODING_KINDS; encoding++)
             size += event->data[cut][encoding] ? event->data[cut][encoding]->size : 0;
     return size;
 }
 
-static void free_event(struct edit_event *event)
+void edit_event_free(struct edit_event *event)
 {
+    if (!event)
+        return;
+    bytes_release(event->cells);
     for (int cut = 0; cut < CUT_KINDS; cut++)
         for (int encoding = 0; encoding < ENCODING_KINDS; encoding++)
             bytes_release(event->data[cut][encoding]);
@@ -49,7 +55,7 @@ static void trim_events(struct slot *slot, guint keep)
            (slot->events.length > 1 && slot->event_bytes > MAX_EVENT_BYTES)) {
         struct edit_event *oldest = g_queue_pop_tail(&slot->events);
         slot->event_bytes -= event_size(oldest);
-        free_event(oldest);
+        edit_event_free(oldest);
     }
 }
 
@@ -67,24 +73,33 @@ struct zones *zones_new(void)
     pthread_mutex_init(&zones->lock, NULL);
     pthread_mutex_init(&zones->watch_lock, NULL);
     zones->slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_slot);
+    zones->tally = tally_new();
     return zones;
 }
 
 void zones_free(struct zones *zones)
 {
+    tally_free(zones->tally);
     g_hash_table_destroy(zones->slots);
     pthread_mutex_destroy(&zones->watch_lock);
     pthread_mutex_destroy(&zones->lock);
     g_free(zones);
 }
 
-struct edition *zones_acquire_edition(struct zones *zones, const char *name)
+struct standing zones_standing(struct zones *zones, const char *name)
 {
+    struct standing standing = {0};
     pthread_mutex_lock(&zones->lock);
     const struct slot *slot = g_hash_table_lookup(zones->slots, name);
-    struct edition *edition = slot ? edition_retain(slot->edition) : NULL;
+    if (slot)
+        standing = (struct standing){slot->revision, edition_retain(slot->edition)};
     pthread_mutex_unlock(&zones->lock);
-    return edition;
+    return standing;
+}
+
+struct edition *zones_acquire_edition(struct zones *zones, const char *name)
+{
+    return zones_standing(zones, name).edition;
 }
 
 const struct zone *zones_acquire(struct zones *zones, const char *name)
@@ -136,26 +151,39 @@ bool fail_no_zone(const char *name, struct error *err)
     return fail(err, ERROR_NOT_FOUND, "there is no zone \"%s\"", name);
 }
 
-size_t zones_charge(const struct zone *zone)
+/* With the lock held. `sign` is 1 as a zone comes, and -1 as it goes. */
+static void count(struct zones *zones, const struct zone *zone, int sign)
 {
-    return zone ? ZONE_OVERHEAD + zone_bytes(zone) : 0;
+    if (!zone)
+        return;
+    const struct lineage *lineage = zone->lineage;
+    void (*tally)(struct tally *, const struct zone *) = sign > 0 ? tally_add : tally_remove;
+    tally(zones->tally, zone);
+    /* Otherwise a base holds only the cells that the draft has painted over. */
+    if (lineage->base && !zone_same_shape(lineage->base, zone))
+        tally(zones->tally, lineage->base);
+    zones->totals.count += (size_t)sign;
+    zones->totals.grid_bytes += (size_t)sign * zone_grid_bytes(zone);
+    zones->totals.bytes +=
+        (size_t)sign * (ZONE_OVERHEAD + (lineage->upload ? lineage->upload->size : 0));
 }
 
-static void replace_zone(struct zones *zones, struct slot *slot, struct edition *edition)
+static void count_all(struct zones *zones, const GPtrArray *list, int sign)
 {
-    const struct zone *zone = edition_zone(edition);
-    if (slot->edition) {
-        zones->totals.count--;
-        zones->totals.grid_bytes -= zone_grid_bytes(edition_zone(slot->edition));
-    }
-    if (zone) {
-        zones->totals.count++;
-        zones->totals.grid_bytes += zone_grid_bytes(zone);
-    }
-    zones->totals.bytes -= slot->charge;
-    slot->charge = zones_charge(zone);
-    zones->totals.bytes += slot->charge;
-    slot->edition = edition_retain(edition);
+    for (guint i = 0; i < list->len; i++)
+        count(zones, list->pdata[i], sign);
+}
+
+size_t zones_forecast(struct zones *zones, const GPtrArray *coming, const GPtrArray *going)
+{
+    pthread_mutex_lock(&zones->lock);
+    count_all(zones, coming, 1);
+    count_all(zones, going, -1);
+    size_t bytes = zones->totals.bytes + tally_bytes(zones->tally);
+    count_all(zones, going, 1);
+    count_all(zones, coming, -1);
+    pthread_mutex_unlock(&zones->lock);
+    return bytes;
 }
 
 void zones_publish(struct zones *zones, const char *name, int64_t revision, struct edition *edition,
@@ -167,8 +195,11 @@ void zones_publish(struct zones *zones, const char *name, int64_t revision, stru
         slot = g_new0(struct slot, 1);
         g_hash_table_insert(zones->slots, g_strdup(name), slot);
     }
+    g_assert(revision > slot->revision);
     struct edition *old = slot->edition;
-    replace_zone(zones, slot, edition);
+    count(zones, edition_zone(edition), 1);
+    count(zones, edition_zone(old), -1);
+    slot->edition = edition_retain(edition);
     slot->revision = revision;
     if (event) {
         g_queue_push_head(&slot->events, event);
@@ -197,7 +228,7 @@ struct event zones_next_event(struct zones *zones, const char *name, int64_t rev
 {
     pthread_mutex_lock(&zones->lock);
     struct slot *slot = g_hash_table_lookup(zones->slots, name);
-    struct event event = {EVENT_RESET, slot ? slot->revision : 0, NULL};
+    struct event event = {EVENT_RESET, .revision = slot ? slot->revision : 0};
     int64_t behind = event.revision - revision;
     const struct edit_event *next = slot && behind > 0 && behind <= slot->events.length
                                         ? g_queue_peek_nth(&slot->events, (guint)behind - 1)
@@ -208,7 +239,8 @@ struct event zones_next_event(struct zones *zones, const char *name, int64_t rev
     else if (behind == 0)
         event.kind = EVENT_NONE;
     else if (data)
-        event = (struct event){EVENT_EDIT, revision + 1, bytes_retain(data)};
+        event =
+            (struct event){EVENT_EDIT, revision + 1, bytes_retain(data), bytes_retain(next->cells)};
     pthread_mutex_unlock(&zones->lock);
     return event;
 }
@@ -217,6 +249,7 @@ struct zone_totals zones_totals(struct zones *zones)
 {
     pthread_mutex_lock(&zones->lock);
     struct zone_totals totals = zones->totals;
+    totals.bytes += tally_bytes(zones->tally);
     pthread_mutex_unlock(&zones->lock);
     return totals;
 }

@@ -1,5 +1,5 @@
-/* The zones as they are now, each with its latest events. Any thread reads; the writer publishes.
- */
+/* The zones as they are now, each with its latest events. Any thread reads. A zone is published by
+ * the writer, or by its line for another daemon, and never by both at once. */
 #ifndef ISOBAKE_SERVICE_ZONES_H
 #define ISOBAKE_SERVICE_ZONES_H
 
@@ -18,13 +18,26 @@ struct edition *zones_acquire_edition(struct zones *zones, const char *name);
 GPtrArray *zones_list(struct zones *zones);
 /* The last revision under that name, which outlives a deletion; 0 if there never was one. */
 int64_t zones_revision(struct zones *zones, const char *name);
+
+/* Both of those at one moment. */
+struct standing {
+    int64_t revision;
+    struct edition *edition;
+};
+
+struct standing zones_standing(struct zones *zones, const char *name);
+
 /* Fails with ERROR_NOT_FOUND. */
 bool fail_no_zone(const char *name, struct error *err);
 
 /* An edit as subscribers get it, in each listing that was asked for. */
 struct edit_event {
     struct bytes *data[CUT_KINDS][ENCODING_KINDS];
+    struct bytes *cells; /* a JSON object with the changed cells, for those who ask for them */
 };
+
+/* Accepts NULL. */
+void edit_event_free(struct edit_event *event);
 
 /* Makes `edition` current and retains it, or deletes the name if it is NULL. Takes over `event`,
  * from g_new, which leads to it; without one, subscribers are told to start afresh. */
@@ -39,7 +52,7 @@ enum event_kind { EVENT_NONE, EVENT_EDIT, EVENT_RESET, EVENT_DELETE };
 struct event {
     enum event_kind kind;
     int64_t revision;
-    struct bytes *data; /* of an edit; the caller's to release */
+    struct bytes *data, *cells; /* of an edit; the caller's to release */
 };
 
 /* What to tell someone who has seen `revision`. */
@@ -47,11 +60,12 @@ struct event zones_next_event(struct zones *zones, const char *name, int64_t rev
                               struct listing listing);
 
 struct zone_totals {
-    size_t count, grid_bytes, bytes;
+    size_t count, grid_bytes;
+    size_t bytes; /* with the art and files that they share counted once */
 };
 
 struct zone_totals zones_totals(struct zones *zones);
-/* What a zone counts for in `bytes`; 0 for NULL. */
-size_t zones_charge(const struct zone *zone);
+/* What `bytes` would be if those zones came and those published ones went. Both may list NULL. */
+size_t zones_forecast(struct zones *zones, const GPtrArray *coming, const GPtrArray *going);
 
 #endif

@@ -92,7 +92,6 @@ struct chunks *chunks_new(const struct zone *zone, struct cut cut)
 struct dirtying {
     const struct chunks *chunks;
     const struct art *old_art;
-    const struct layer *layer;
     bool *marks; /* over their range */
     GArray *dirty;
 };
@@ -129,19 +128,22 @@ static void mark_reached(struct dirtying *dirtying, struct scene_pos at,
     }
 }
 
-static void mark_change(void *context, struct tile_pos tile, uint32_t before, uint32_t after)
+static bool mark_change(void *context, const struct cell_change *change)
 {
     struct dirtying *dirtying = context;
     const struct chunks *chunks = dirtying->chunks;
+    const struct layer *layer = &chunks->zone->layers[change->layer];
+    struct tile_pos tile = change->at;
     if (chunks->cut.kind == CUT_DIAMONDS) /* the game's rule, whatever is drawn */
         mark(dirtying, chunk_of_tile(chunks->cut, &chunks->zone->projection, tile));
-    if (!dirtying->layer->visible)
-        return;
+    if (!layer->visible)
+        return true;
     struct scene_pos at = projection_centre(&chunks->zone->projection, tile);
-    at.x += dirtying->layer->offset.x;
-    at.y += dirtying->layer->offset.y;
-    mark_reached(dirtying, at, art_sprite(dirtying->old_art, before));
-    mark_reached(dirtying, at, art_sprite(chunks->zone->art, after));
+    at.x += layer->offset.x;
+    at.y += layer->offset.y;
+    mark_reached(dirtying, at, art_sprite(dirtying->old_art, change->before));
+    mark_reached(dirtying, at, art_sprite(chunks->zone->art, change->after));
+    return true;
 }
 
 static int by_row(const void *first, const void *second)
@@ -151,22 +153,18 @@ static int by_row(const void *first, const void *second)
     return a->cy != b->cy ? a->cy - b->cy : a->cx - b->cx;
 }
 
-struct chunks *chunks_after_edit(const struct chunks *before, const struct zone *zone,
+struct chunks *chunks_after_edit(const struct chunks *before, const struct diff *edit,
                                  GArray *dirty)
 {
+    g_assert(before->zone == edit->before);
     struct chunks *after = g_memdup2(before, sizeof *before);
-    after->zone = zone_retain(zone);
+    after->zone = zone_retain(edit->after);
     after->versions = blocks_copy(&before->versions);
 
     g_autofree bool *marks =
         g_new0(bool, (size_t)range_width(after->range) * range_height(after->range));
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
-    for (int i = 0; i < zone->layer_count; i++) {
-        struct dirtying dirtying = {after, before->zone->art, &zone->layers[i], marks, found};
-        if (zone->layers[i].grid)
-            grid_compare(before->zone->layers[i].grid, zone->layers[i].grid, mark_change,
-                         &dirtying);
-    }
+    diff_visit(edit, 0, mark_change, &(struct dirtying){after, edit->before->art, marks, found});
 
     g_array_sort(found, by_row);
     for (guint i = 0; i < found->len; i++)

@@ -8,7 +8,7 @@
 
 #include "world/blocks.h"
 #include "world/cut.h"
-#include "world/zone.h"
+#include "world/diff.h"
 
 struct chunks {
     const struct zone *zone; /* retained */
@@ -20,9 +20,9 @@ struct chunks {
 
 /* Hashes every chunk. The cut suits the zone. */
 struct chunks *chunks_new(const struct zone *zone, struct cut cut);
-/* Of `zone`, a copy of the zone before with other cells, by hashing only what the difference
- * reaches. Appends the dirty chunks (struct chunk_pos) to `dirty`, row by row. */
-struct chunks *chunks_after_edit(const struct chunks *before, const struct zone *zone,
+/* Of the zone after an edit, which has changed nothing but cells, by hashing only what the
+ * difference reaches. Appends the dirty chunks (struct chunk_pos) to `dirty`, row by row. */
+struct chunks *chunks_after_edit(const struct chunks *before, const struct diff *edit,
                                  GArray *dirty);
 /* Accepts NULL. */
 void chunks_free(struct chunks *chunks);

@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "world/blocks.h"
+#include "world/limits.h"
 
-enum { SIDE = 16, BLOCK_CELLS = SIDE * SIDE };
+enum { SIDE = STRIP_CELLS, BLOCK_CELLS = SIDE * SIDE };
 
 struct grid {
     struct blocks blocks;
@@ -80,22 +81,41 @@ void grid_write_row(struct grid *grid, struct tile_pos at, int count, const uint
     }
 }
 
-void grid_compare(const struct grid *before, const struct grid *after, grid_difference *visit,
-                  void *context)
+static unsigned strip_mask(const uint32_t *was, const uint32_t *is)
 {
-    for (int row = 0; row < after->blocks.row_count; row++) {
-        if (before->blocks.rows[row] == after->blocks.rows[row])
-            continue;
-        for (int column = 0; column < after->blocks.columns; column++) {
-            const uint32_t *was = block_at(before, column, row);
-            const uint32_t *is = block_at(after, column, row);
-            for (int i = 0; was != is && i < BLOCK_CELLS; i++) {
-                struct tile_pos at = {column * SIDE + i % SIDE, row * SIDE + i / SIDE};
-                if (was[i] != is[i])
-                    visit(context, at, was[i], is[i]);
-            }
+    unsigned mask = 0;
+    for (int i = 0; i < SIDE; i++)
+        mask |= (unsigned)(was[i] != is[i]) << i;
+    return mask;
+}
+
+static void compare_block_row(const struct grid *before, const struct grid *after, int row,
+                              strip_visitor *visit, void *context)
+{
+    int columns[MAX_ZONE_SIDE / SIDE];
+    int count = 0;
+    for (int column = 0; column < after->blocks.columns; column++) {
+        const uint32_t *was = block_at(before, column, row);
+        const uint32_t *is = block_at(after, column, row);
+        if (was != is && memcmp(was, is, sizeof void_block) != 0)
+            columns[count++] = column;
+    }
+    for (int y = row * SIDE; y < (row + 1) * SIDE; y++) {
+        for (int i = 0; i < count; i++) {
+            struct tile_pos at = {columns[i] * SIDE, y};
+            unsigned mask = strip_mask(cell_at(before, at), cell_at(after, at));
+            if (mask)
+                visit(context, at, mask);
         }
     }
+}
+
+void grid_compare(const struct grid *before, const struct grid *after, strip_visitor *visit,
+                  void *context)
+{
+    for (int row = 0; row < after->blocks.row_count; row++)
+        if (before->blocks.rows[row] != after->blocks.rows[row])
+            compare_block_row(before, after, row, visit, context);
 }
 
 size_t grid_full_bytes(int width, int height)

@@ -20,10 +20,13 @@ void grid_set(struct grid *grid, struct tile_pos at, uint32_t cell);
 void grid_read_row(const struct grid *grid, struct tile_pos at, int count, uint32_t *cells);
 void grid_write_row(struct grid *grid, struct tile_pos at, int count, const uint32_t *cells);
 
-/* Calls `visit` for each cell that differs between two grids of one size. Shared blocks are passed
+enum { STRIP_CELLS = 16 };
+
+/* Bit N of `mask` is set if the cell N to the right of `at` differs. */
+typedef void strip_visitor(void *context, struct tile_pos at, unsigned mask);
+/* Visits, row by row, the strips in which two grids of one size differ. Shared blocks are passed
  * over unread. */
-typedef void grid_difference(void *context, struct tile_pos at, uint32_t before, uint32_t after);
-void grid_compare(const struct grid *before, const struct grid *after, grid_difference *visit,
+void grid_compare(const struct grid *before, const struct grid *after, strip_visitor *visit,
                   void *context);
 
 /* Its memory when no cell is void. */

@@ -36,3 +36,22 @@ void lineage_set_upload(struct lineage *lineage, struct bytes *upload)
     bytes_release(lineage->upload);
     lineage->upload = upload;
 }
+
+void lineage_set_base(struct lineage *lineage, const struct zone *cells, int64_t revision)
+{
+    struct zone *base = zone_copy(cells);
+    /* Or each draft would keep all the bases before its own alive. */
+    g_clear_pointer(&base->lineage, lineage_release);
+    g_strlcpy(base->name, lineage->draft_of, sizeof base->name);
+    base->revision = revision;
+    zone_release(lineage->base);
+    lineage->base = base;
+    lineage->base_revision = revision;
+}
+
+struct lineage *zone_own_lineage(struct zone *zone, const struct lineage *model)
+{
+    struct lineage *own = lineage_copy(model);
+    lineage_release(zone->lineage);
+    return zone->lineage = own;
+}

@@ -28,5 +28,10 @@ void lineage_release(struct lineage *lineage);
 
 /* Retains `upload`, which may be NULL. */
 void lineage_set_upload(struct lineage *lineage, struct bytes *upload);
+/* `cells` is what the zone that it is a draft of holds at that revision. */
+void lineage_set_base(struct lineage *lineage, const struct zone *cells, int64_t revision);
+
+/* Gives a zone that is not yet shared a lineage of its own, copied from `model`, and returns it. */
+struct lineage *zone_own_lineage(struct zone *zone, const struct lineage *model);
 
 #endif

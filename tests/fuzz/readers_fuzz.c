@@ -91,8 +91,8 @@ static void require_same(const struct zone *zone, const struct bundle *files, co
     struct zone *again = tiled_import(files, files->files[0].path, NULL, &err);
     if (!again)
         g_error("%s cannot be imported: %s", what, err.message);
-    if (again->width != zone->width || again->height != zone->height ||
-        again->layer_count != zone->layer_count || zone_count_changes(zone, again) != 0)
+    g_autoptr(owned_diff) diff = diff_new(zone, again);
+    if (diff->changed != 0 || diff->alterations.kinds & (ALTERS_SIZE | ALTERS_LAYERS))
         g_error("%s imports as another zone", what);
     zone_release(again);
 }
@@ -140,7 +140,7 @@ static void read_as_edits(const struct bytes *text)
     json_t *document = json_parse(text->data, text->size, &err);
     struct edit_batch batch = {0};
     if (document && edits_read(document, &batch, &err))
-        zone_release(zone_edit(fixed.zone, &batch, &err));
+        zone_release(zone_edit(fixed.zone, &batch, &(struct edit_report){0}, &err));
     edit_batch_clear(&batch);
     json_decref(document);
 }

@@ -54,7 +54,7 @@ static bool bakes_alike(const struct zone *a, const struct zone *b, struct cut c
 static GArray *dirty_between(const struct chunks *before, const struct zone *after)
 {
     GArray *dirty = chunk_array();
-    chunks_free(chunks_after_edit(before, after, dirty));
+    chunks_free(chunks_of_edited(before, after, dirty));
     return dirty;
 }
 
@@ -103,7 +103,7 @@ START_TEST(every_chunk_whose_pixels_changed_is_dirty_and_has_a_new_version)
         g_autoptr(GArray) dirty = chunk_array();
         struct zone *after = scene_with_random_edits(random, zone, 1);
         struct chunks *old = chunks_new(zone, cut);
-        struct chunks *new = chunks_after_edit(old, after, dirty);
+        struct chunks *new = chunks_of_edited(old, after, dirty);
         g_autoptr(GArray) chunks = shuffled_chunks(random, old);
         for (guint i = 0; i < chunks->len; i++) {
             struct chunk_pos chunk = g_array_index(chunks, struct chunk_pos, i);

@@ -144,8 +144,8 @@ START_TEST(demo_follows_its_seed)
     struct zone *zones[3];
     for (int i = 0; i < 3; i++)
         zones[i] = demo_zone(biomes->pdata[0], DEMO_SEED + i / 2, &err);
-    ck_assert_int_eq(zone_count_changes(zones[0], zones[1]), 0);
-    ck_assert_int_gt(zone_count_changes(zones[0], zones[2]), 1000);
+    ck_assert_int_eq(cells_changed(zones[0], zones[1]), 0);
+    ck_assert_int_gt(cells_changed(zones[0], zones[2]), 1000);
     for (int i = 0; i < 3; i++)
         zone_release(zones[i]);
 }

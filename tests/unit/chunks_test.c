@@ -28,7 +28,7 @@ static struct chunks *cut_up(struct zone *zone, int cut)
 /* Takes over the edited zone. */
 static void follow(struct zone *edited)
 {
-    struct chunks *after = chunks_after_edit(chunks, edited, found);
+    struct chunks *after = chunks_of_edited(chunks, edited, found);
     zone_release(edited);
     chunks_free(chunks);
     chunks = after;

@@ -3,11 +3,12 @@
 
 #include "formats/edits.h"
 #include "formats/json.h"
+#include "random_scene.h"
 #include "runner.h"
 
 static struct error err;
 static struct zone *zone;
-static int64_t if_revision;
+static struct edit_report report;
 
 /* Void, with layers "Props" (objects), "Ground" and "Roof". */
 static struct zone *new_zone(int width, int height)
@@ -43,12 +44,13 @@ static int64_t post(const char *body)
     json_auto_t *document = json_parse(text, strlen(text), &err);
     ck_assert_msg(document, "%s", err.message);
     struct edit_batch batch;
-    struct zone *edited = edits_read(document, &batch, &err) ? zone_edit(zone, &batch, &err) : NULL;
-    if_revision = batch.if_revision;
+    report = (struct edit_report){0};
+    struct zone *edited =
+        edits_read(document, &batch, &err) ? zone_edit(zone, &batch, &report, &err) : NULL;
     edit_batch_clear(&batch);
     if (!edited)
         return -1;
-    int64_t changed = zone_count_changes(zone, edited);
+    int64_t changed = cells_changed(zone, edited);
     zone_release(zone);
     zone = edited;
     return changed;
@@ -72,7 +74,6 @@ START_TEST(bare_edit_paints_the_lowest_tile_layer_of_a_copy)
 {
     const struct zone *before = zone_retain(zone);
     ck_assert_int_eq(post("{'x': 4, 'y': 2.0, 'tile': 'Boss Gate'}"), 1);
-    ck_assert_int_eq(if_revision, -1);
     ck_assert_str_eq(cells(zone, 1), "00000 00000 00007");
     ck_assert_str_eq(cells(before, 1), "00000 00000 00000");
     zone_release(before);
@@ -86,10 +87,8 @@ START_TEST(batch_runs_in_order_and_counts_what_ends_up_changed)
                           "{'x': 3, 'y': 1, 'h': 2, 'tile': 2},"
                           "{'x': 0, 'y': 0, 'tile': 'void'}]}"),
                      10);
-    ck_assert_int_eq(if_revision, 9);
     ck_assert_str_eq(cells(zone, 1), "01111 11121 00020");
     ck_assert_int_eq(post("{'x': 3, 'y': 1, 'tile': 'wall', 'if_revision': 0}"), 0);
-    ck_assert_int_eq(if_revision, 0);
     ck_assert_int_eq(post("{'edits': []}"), 0);
 }
 END_TEST
@@ -140,7 +139,15 @@ static const struct {
     {"{'x': 0, 'y': 0, 'tile': 1, 'layer': 0}", "holds objects, not tiles"},
     {"{'x': 0, 'y': 0, 'tile': 1, 'layer': 'props'}", "layer \"Props\" holds objects"},
     {"{'x': 0, 'y': 0, 'tile': 1, 'layer': 'sky'}", "the layers are 0 \"Props\", 1 \"Ground\""},
-    {"{'x': 0, 'y': 0, 'tile': 1, 'if_revision': '3'}", "if_revision is \"3\""},
+    {"{'x': 0, 'y': 0, 'tiles': [1, 2]}", "tiles is a list; it must be a list of rows"},
+    {"{'x': 0, 'y': 0, 'tiles': [[1, 2], [1]]}", "tiles[1] has 1 entries, but tiles[0] has 2"},
+    {"{'x': 0, 'y': 0, 'tiles': [[1, 2], [1, 3]]}", "tiles[1][1]: there is no tile 3"},
+    {"{'x': 0, 'y': 0, 'tiles': [[1, true]]}", "tiles[0][1] is true"},
+    {"{'x': 4, 'y': 0, 'tiles': [[1, 2]]}",
+     "tiles' width is 2; from x = 4 this zone allows 1 to 1"},
+    {"{'x': 0, 'y': 0, 'tiles': [[1]], 'w': 1}", "w does not go with tiles"},
+    {"{'x': 0, 'y': 0, 'tiles': [[1]], 'if_tiles': [[1], [1]]}", "if_tiles has 2 rows"},
+    {"{'x': 0, 'y': 0, 'tile': 1, 'if_tiles': [[1]]}", "if_tiles does not go with tile"},
     {"{'edits': {}}", "edits is an object; it must be a list"},
     {"{'edits': [], 'x': 0}", "unknown field \"x\"; the fields are edits, if_revision"},
     {"{'edits': [7]}", "edits[0] is 7; it must be an object"},
@@ -183,12 +190,16 @@ START_TEST(batch_is_bounded_by_area_with_overlaps_counted_twice)
 }
 END_TEST
 
-START_TEST(zone_of_another_size_counts_as_changed_whole)
+START_TEST(block_paints_each_cell_under_its_own_condition)
 {
-    struct zone *other = new_zone(3, 5);
-    ck_assert_int_eq(zone_count_changes(other, zone), 30);
-    ck_assert_int_eq(zone_count_changes(NULL, zone), 30);
-    zone_release(other);
+    ck_assert_int_eq(post("{'x': 1, 'y': 1, 'tiles': [[1, null, 'wall'], [7, 7, 0]]}"), 4);
+    ck_assert_str_eq(cells(zone, 1), "00000 01020 07700");
+    ck_assert_int_eq(post("{'x': 1, 'y': 1, 'tiles': [[2, 2, 2], [2, 2, null]],"
+                          " 'if_tiles': [[1, 1, 1], [null, 0, 1]]}"),
+                     2);
+    ck_assert_str_eq(cells(zone, 1), "00000 02020 02700");
+    /* The wall at (3, 1) fails its condition too, but is what was wanted. */
+    ck_assert_int_eq(report.skipped, 2);
 }
 END_TEST
 
@@ -202,5 +213,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, wrong_edit_is_named_and_changes_nothing, 0, G_N_ELEMENTS(wrong));
     tcase_add_test(tests, batch_is_bounded_by_count);
     tcase_add_test(tests, batch_is_bounded_by_area_with_overlaps_counted_twice);
-    tcase_add_test(tests, zone_of_another_size_counts_as_changed_whole);
+    tcase_add_test(tests, block_paints_each_cell_under_its_own_condition);
 }

@@ -56,12 +56,25 @@ static void scribble(struct twin *twin, struct tile_pos size, GRand *random)
     grid_write_row(twin->grid, (struct tile_pos){at.x + 1, at.y}, count - 1, cells + 1);
 }
 
-static void replay_difference(void *context, struct tile_pos at, uint32_t before, uint32_t after)
+struct replay {
+    struct twin *before;
+    const struct twin *after;
+    int last; /* the place of the last strip, counted row by row */
+};
+
+static void replay_strip(void *context, struct tile_pos at, unsigned mask)
 {
-    struct twin *twin = context;
-    if (before == after || twin->cells[at.y][at.x] != before)
-        ck_abort_msg("a false difference at (%d, %d)", at.x, at.y);
-    twin->cells[at.y][at.x] = after;
+    struct replay *replay = context;
+    if (at.y * MAX_SIDE + at.x <= replay->last)
+        ck_abort_msg("the strip at (%d, %d) is out of order", at.x, at.y);
+    replay->last = at.y * MAX_SIDE + at.x;
+    for (; mask; mask >>= 1, at.x++) {
+        if (!(mask & 1))
+            continue;
+        if (replay->before->cells[at.y][at.x] == replay->after->cells[at.y][at.x])
+            ck_abort_msg("a false difference at (%d, %d)", at.x, at.y);
+        replay->before->cells[at.y][at.x] = replay->after->cells[at.y][at.x];
+    }
 }
 
 START_TEST(each_copy_keeps_its_own_cells_and_knows_its_differences)
@@ -79,7 +92,8 @@ START_TEST(each_copy_keeps_its_own_cells_and_knows_its_differences)
 
     for (int i = 0; i < GENERATIONS; i++) {
         struct twin other = twins[g_rand_int_range(random, i, GENERATIONS)];
-        grid_compare(other.grid, twins[i].grid, replay_difference, &other);
+        grid_compare(other.grid, twins[i].grid, replay_strip,
+                     &(struct replay){&other, &twins[i], -1});
         ck_assert(memcmp(other.cells, twins[i].cells, sizeof other.cells) == 0);
 
         struct twin read = {0};

@@ -159,3 +159,16 @@ struct bytes *baked(const struct zone *zone, struct cut cut, struct chunk_pos ch
     struct drawing drawing = drawing_of_chunk(zone, cut, chunk);
     return raster_encode(&drawing.raster, (struct encoding_job){0}, &err);
 }
+
+int64_t cells_changed(const struct zone *before, const struct zone *after)
+{
+    g_autoptr(owned_diff) diff = diff_new(before, after);
+    return diff->changed;
+}
+
+struct chunks *chunks_of_edited(const struct chunks *before, const struct zone *after,
+                                GArray *dirty)
+{
+    g_autoptr(owned_diff) diff = diff_new(before->zone, after);
+    return chunks_after_edit(before, diff, dirty);
+}

@@ -29,4 +29,9 @@ extern const struct cut test_cuts[TEST_CUTS];
 /* The chunk's PNG file. */
 struct bytes *baked(const struct zone *zone, struct cut cut, struct chunk_pos chunk);
 
+int64_t cells_changed(const struct zone *before, const struct zone *after);
+/* chunks_after_edit(), for a copy of their zone with other cells. */
+struct chunks *chunks_of_edited(const struct chunks *before, const struct zone *after,
+                                GArray *dirty);
+
 #endif

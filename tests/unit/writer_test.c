@@ -1,4 +1,5 @@
-/* Writes that share a commit. The writer is held at a gate while they queue up. */
+/* Writes that share a commit, and those that must not wait for each other. The writer is held at a
+ * gate while they queue up. */
 #include <glib/gstdio.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -6,6 +7,7 @@
 
 #include "formats/biome/biome_file.h"
 #include "runner.h"
+#include "service/parts.h"
 #include "service/writer.h"
 
 enum { FLOOR = 1, WALL = 2 };
@@ -55,11 +57,6 @@ static void set_up(void)
     sem_init(&gate, 0, 0);
     sem_init(&finished, 0, 0);
     start_service();
-
-    struct write *blocker = write_new(WRITE_DELETE, "absent", NULL);
-    blocker->done = wait_at_gate;
-    ck_assert(writer_submit(service->writer, blocker, &err));
-    sem_wait(&arrived);
 }
 
 static void tear_down(void)
@@ -82,27 +79,59 @@ static void note_finished(struct write *write)
     sem_post(&finished);
 }
 
-static const struct write *queue(struct write *write)
+static const struct outcome *queue(struct write *write)
 {
     write->done = note_finished;
     g_ptr_array_add(queued, write);
-    ck_assert(writer_submit(service->writer, write, &err));
+    ck_assert(write_submit(service, write, &err));
+    return &write->outcome;
+}
+
+static void perform(struct write *write)
+{
+    ck_assert_msg(write_perform(service, write, &err), "%s", err.message);
+    write_free(write);
+}
+
+static struct write *upload(const char *name, int side)
+{
+    struct write *write = write_new(WRITE_UPLOAD, name, NULL);
+    write->zone = zone_new_in_biome(side, side, biomes->pdata[0], &err);
     return write;
 }
 
-static const struct write *queue_zone(const char *name, int side)
+static struct write *edit(const char *name, int x, uint32_t code, int64_t if_revision)
 {
-    struct write *write = write_new(WRITE_ZONE, name, NULL);
-    write_set_zone(write, service, zone_new_in_biome(side, side, biomes->pdata[0], &err));
-    return queue(write);
+    struct write *write = write_new(WRITE_EDIT, name, NULL);
+    struct tile_choice tile = {true, .code = code};
+    struct edit one = {
+        {x, 0, 1, 1}, .layer_index = -1, .tiles = {1, .list = g_memdup2(&tile, sizeof tile)}};
+    write->batch = (struct edit_batch){g_memdup2(&one, sizeof one), 1, true};
+    write->guard.revision = if_revision;
+    return write;
 }
 
-static const struct write *queue_edit(struct tile_rect area, uint32_t code, int64_t if_revision)
+static struct write *draft_of(const char *live, const char *name)
 {
-    struct write *write = write_new(WRITE_EDIT, "a", NULL);
-    struct edit edit = {area, .layer_index = -1, .tile.code = code};
-    write->batch = (struct edit_batch){g_memdup2(&edit, sizeof edit), 1, true, if_revision};
-    return queue(write);
+    struct write *write = write_new(WRITE_DRAFT, name, NULL);
+    write->zone = zones_acquire(service->zones, live);
+    return write;
+}
+
+/* Holds the writer, and gives the number of commits so far. */
+static uint64_t close_gate(void)
+{
+    struct write *blocker = write_new(WRITE_DELETE, "absent", NULL);
+    blocker->done = wait_at_gate;
+    ck_assert(write_submit(service, blocker, &err));
+    sem_wait(&arrived);
+    return service->counters.commits;
+}
+
+static void await_prepared(size_t proposals)
+{
+    while (writer_backlog(service->writer) < proposals)
+        g_thread_yield();
 }
 
 static void open_gate(void)
@@ -112,72 +141,133 @@ static void open_gate(void)
         sem_wait(&finished);
 }
 
-static uint32_t cell_at(int x, int y)
+static uint32_t cell_at(const char *name, int x)
 {
-    const struct zone *zone = zones_acquire(service->zones, "a");
-    uint32_t cell = grid_get(zone->layers[0].grid, (struct tile_pos){x, y});
+    const struct zone *zone = zones_acquire(service->zones, name);
+    uint32_t cell = grid_get(zone->layers[0].grid, (struct tile_pos){x, 0});
     zone_release(zone);
     return cell;
 }
 
-START_TEST(each_write_of_a_commit_sees_those_before_it)
+START_TEST(a_zone_keeps_its_order_and_its_edits_share_a_commit)
 {
-    const struct tile_rect corner = {0, 0, 1, 1};
-    queue_zone("a", 4);
-    const struct write *first = queue_edit(corner, WALL, 1);
-    const struct write *stale = queue_edit(corner, FLOOR, 1);
-    const struct write *same = queue_edit(corner, WALL, -1);
-    const struct write *outside = queue_edit((struct tile_rect){4, 0, 1, 1}, WALL, -1);
+    uint64_t commits = close_gate();
+    queue(upload("a", 4));
+    const struct outcome *first = queue(edit("a", 0, WALL, 1));
+    const struct outcome *stale = queue(edit("a", 0, FLOOR, 1));
+    const struct outcome *same = queue(edit("a", 0, WALL, -1));
+    const struct outcome *outside = queue(edit("a", 4, WALL, -1));
+    const struct outcome *second = queue(edit("a", 1, WALL, 2));
     queue(write_new(WRITE_DELETE, "a", NULL));
-    const struct write *late = queue_edit(corner, WALL, -1);
-    const struct write *again = queue_zone("a", 8);
-    queue_edit((struct tile_rect){7, 7, 1, 1}, FLOOR, 4);
+    const struct outcome *late = queue(edit("a", 0, WALL, -1));
+    const struct outcome *again = queue(upload("a", 8));
+    queue(edit("a", 7, FLOOR, 5));
     open_gate();
 
-    ck_assert_uint_eq(service->counters.commits, 1);
-    ck_assert_int_eq(edition_zone(first->result)->revision, 2);
+    ck_assert_uint_eq(service->counters.commits - commits, 5);
+    ck_assert(first->revision == 2 && second->revision == 3);
     ck_assert_int_eq(stale->err.kind, ERROR_CONFLICT);
-    ck_assert(same->changed == 0 && edition_zone(same->result)->revision == 2);
+    ck_assert(same->changed == 0 && same->revision == 2);
     ck_assert_int_eq(outside->err.kind, ERROR_INVALID);
     ck_assert_int_eq(late->err.kind, ERROR_NOT_FOUND);
-    ck_assert(again->created && edition_zone(again->result)->revision == 4);
+    ck_assert(again->created && again->revision == 5);
 
     stop_service();
     start_service();
-    ck_assert_int_eq(zones_revision(service->zones, "a"), 5);
-    ck_assert_uint_eq(cell_at(0, 0), 0);
-    ck_assert_uint_eq(cell_at(7, 7), FLOOR);
+    ck_assert_int_eq(zones_revision(service->zones, "a"), 6);
+    ck_assert_uint_eq(cell_at("a", 0), 0);
+    ck_assert_uint_eq(cell_at("a", 7), FLOOR);
 }
 END_TEST
 
-START_TEST(large_writes_are_not_held_together)
+START_TEST(zones_are_prepared_without_the_writer_and_share_a_commit)
 {
-    queue_zone("a", 1024);
-    const struct write *small = queue_edit((struct tile_rect){0, 0, 1, 1}, WALL, -1);
+    perform(upload("a", 4));
+    uint64_t commits = close_gate();
+    queue(upload("large", 512));
+    queue(upload("b", 4));
+    queue(edit("a", 0, WALL, -1));
+    await_prepared(3);
+    ck_assert_int_eq(zones_revision(service->zones, "large"), 0);
     open_gate();
-    ck_assert_uint_eq(service->counters.commits, 2);
-    ck_assert_int_eq(edition_zone(small->result)->revision, 2);
+    ck_assert_uint_eq(service->counters.commits - commits, 1);
+    ck_assert_int_eq(zones_revision(service->zones, "large"), 1);
+}
+END_TEST
+
+START_TEST(deletions_share_no_commit_with_other_writes)
+{
+    perform(upload("a", 4));
+    uint64_t commits = close_gate();
+    queue(write_new(WRITE_DELETE, "a", NULL));
+    queue(upload("b", 4));
+    await_prepared(2);
+    open_gate();
+    ck_assert_uint_eq(service->counters.commits - commits, 2);
+}
+END_TEST
+
+START_TEST(a_proposal_whose_base_has_moved_is_prepared_again)
+{
+    perform(upload("live", 4));
+    perform(draft_of("live", "draft"));
+    close_gate();
+    queue(edit("draft", 1, WALL, -1));
+    await_prepared(1);
+    const struct outcome *published = queue(write_new(WRITE_PUBLISH, "draft", NULL));
+    await_prepared(2);
+    open_gate();
+    ck_assert(published->changed == 1 && published->draft_revision == 3);
+    ck_assert_uint_eq(cell_at("live", 1), WALL);
+}
+END_TEST
+
+START_TEST(a_biome_is_not_deleted_under_a_zone_that_is_on_its_way)
+{
+    struct write *store_ice = write_new(WRITE_BIOME, "ice", NULL);
+    const struct biome *model = biomes->pdata[0];
+    struct biome *ice = biome_new("ice", model->art, model->source);
+    store_ice->biome = biome_retain(ice);
+    perform(store_ice);
+    struct write *creation = write_new(WRITE_UPLOAD, "a", NULL);
+    creation->zone = zone_new_in_biome(4, 4, ice, &err);
+    biome_release(ice);
+
+    close_gate();
+    struct write *race[] = {creation, write_new(WRITE_DELETE_BIOME, "ice", NULL)};
+    const struct outcome *winner = queue(race[_i]);
+    await_prepared(1);
+    const struct outcome *loser = queue(race[1 - _i]);
+    await_prepared(2);
+    open_gate();
+    ck_assert_int_eq(winner->err.kind, ERROR_NONE);
+    ck_assert_int_eq(loser->err.kind, _i == 0 ? ERROR_CONFLICT : ERROR_INVALID);
 }
 END_TEST
 
 START_TEST(the_memory_limit_counts_writes_that_are_not_yet_committed)
 {
-    service->options.zone_memory = zones_charge(queue_zone("a", 64)->zone) * 5 / 2;
-    const struct write *second = queue_zone("b", 64);
-    const struct write *third = queue_zone("c", 64);
-    queue(write_new(WRITE_DELETE, "a", NULL));
-    const struct write *fourth = queue_zone("d", 64);
+    perform(upload("a", 64));
+    service->options.zone_memory = zones_totals(service->zones).bytes * 5 / 2;
+    close_gate();
+    const struct outcome *second = queue(upload("b", 64));
+    await_prepared(1);
+    const struct outcome *third = queue(upload("c", 64));
+    await_prepared(2);
     open_gate();
     ck_assert_int_eq(second->err.kind, ERROR_NONE);
     ck_assert_int_eq(third->err.kind, ERROR_FULL);
-    ck_assert_int_eq(fourth->err.kind, ERROR_NONE);
+    perform(write_new(WRITE_DELETE, "a", NULL));
+    perform(upload("c", 64));
 }
 END_TEST
 
 START_TEST(a_failed_commit_publishes_nothing_and_fails_its_whole_group)
 {
-    const struct write *creation = queue_zone("a", 4);
-    const struct write *stale = queue_edit((struct tile_rect){0, 0, 1, 1}, WALL, 7);
+    close_gate();
+    const struct outcome *creation = queue(upload("a", 4));
+    const struct outcome *refused = queue(edit("b", 0, WALL, -1));
+    await_prepared(2);
 
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
@@ -187,7 +277,7 @@ START_TEST(a_failed_commit_publishes_nothing_and_fails_its_whole_group)
     setrlimit(RLIMIT_FSIZE, &usual);
 
     ck_assert_int_eq(creation->err.kind, ERROR_FULL);
-    ck_assert_int_eq(stale->err.kind, ERROR_FULL);
+    ck_assert_int_eq(refused->err.kind, ERROR_FULL);
     ck_assert_int_eq(zones_revision(service->zones, "a"), 0);
 }
 END_TEST
@@ -195,8 +285,11 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_add_test(tests, each_write_of_a_commit_sees_those_before_it);
-    tcase_add_test(tests, large_writes_are_not_held_together);
+    tcase_add_test(tests, a_zone_keeps_its_order_and_its_edits_share_a_commit);
+    tcase_add_test(tests, zones_are_prepared_without_the_writer_and_share_a_commit);
+    tcase_add_test(tests, deletions_share_no_commit_with_other_writes);
+    tcase_add_test(tests, a_proposal_whose_base_has_moved_is_prepared_again);
+    tcase_add_loop_test(tests, a_biome_is_not_deleted_under_a_zone_that_is_on_its_way, 0, 2);
     tcase_add_test(tests, the_memory_limit_counts_writes_that_are_not_yet_committed);
     tcase_add_test(tests, a_failed_commit_publishes_nothing_and_fails_its_whole_group);
 }

@@ -1,11 +1,8 @@
-/* Biomes: their list, their descriptions, and PUT. */
-#include "service/biomes.h"
-
+/* Biomes: their list, their descriptions, PUT and DELETE. */
 #include "formats/biome/biome_file.h"
+#include "formats/json.h"
 #include "http/handlers/handlers.h"
 #include "http/handlers/writes.h"
-#include "service/parts.h"
-#include "service/writer.h"
 
 static int count_tiles(const struct art *art)
 {
@@ -18,28 +15,28 @@ static int count_tiles(const struct art *art)
 bool get_biomes(struct request *request, struct error *err)
 {
     (void)err;
-    struct biomes *biomes = request->service->biomes;
-    g_autoptr(GPtrArray) all = biomes_list(biomes);
+    g_autoptr(GPtrArray) all = service_biomes(request->service);
     json_t *list = json_array();
     for (guint i = 0; i < all->len; i++) {
         const struct biome *biome = all->pdata[i];
-        const char *origin = biomes_revision(biomes, biome->name) > 0 ? "stored" : "configured";
+        bool is_stored = service_biome_revision(request->service, biome->name) > 0;
         json_array_append_new(list, json_pack("{s:s, s:s, s:i}", "name", biome->name, "origin",
-                                              origin, "tiles", count_tiles(biome->art)));
+                                              is_stored ? "stored" : "configured", "tiles",
+                                              count_tiles(biome->art)));
     }
     return reply_json(request, MHD_HTTP_OK, json_pack("{s:o}", "biomes", list));
 }
 
 static bool describe_biome(struct request *request, struct error *err)
 {
-    struct biome *biome = biomes_acquire(request->service->biomes, request->arguments[0], err);
-    if (!biome) {
-        err->kind = ERROR_NOT_FOUND;
+    /* In this order, a race leaves the tag too old, which only fails a write that matches it. */
+    int64_t revision = service_biome_revision(request->service, request->arguments[0]);
+    struct biome *biome = service_biome(request->service, request->arguments[0], err);
+    if (!biome)
         return false;
-    }
-    json_t *description = biome_describe(biome);
+    struct bytes *description = json_to_bytes(biome_describe(biome));
     biome_release(biome);
-    return reply_json(request, MHD_HTTP_OK, description);
+    return reply_revised_document(request, TYPE_JSON, description, revision);
 }
 
 bool get_biome(struct request *request, struct error *err)
@@ -51,19 +48,28 @@ bool get_biome(struct request *request, struct error *err)
 
 static bool import_biome(struct request *request, struct error *err)
 {
-    struct bundle *files = body_files(request, "biome.json", err);
-    if (!files)
-        return false;
-    struct write *write = write_begin(request, WRITE_BIOME);
-    write->biome = biome_read(write->name, files, err);
+    struct write *write = write_of_request(request, WRITE_BIOME, err);
+    struct bundle *files = write ? body_files(request, "biome.json", err) : NULL;
+    if (files)
+        write->biome = biome_read(write->name, files, err);
+    bool stored = files && write->biome && write_perform(request->service, write, err) &&
+                  reply_json(request, write->outcome.created ? MHD_HTTP_CREATED : MHD_HTTP_OK,
+                             biome_describe(write->biome));
     bundle_release(files);
-    return write->biome && writer_perform(request->service->writer, write, err) &&
-           reply_json(request, write->created ? MHD_HTTP_CREATED : MHD_HTTP_OK,
-                      biome_describe(write->biome));
+    write_free(write);
+    return stored;
 }
 
+/* In the lane for large jobs, as it waits until every zone of the biome has been drawn anew. */
 bool put_biome(struct request *request, struct error *err)
 {
     return name_check("biome", request->arguments[0], err) &&
-           request_offload(request, request->server->importers, import_biome, NULL, err);
+           request_offload(request, pool_for(request->server->importers, LARGE_JOB), import_biome,
+                           NULL, err);
+}
+
+bool delete_biome(struct request *request, struct error *err)
+{
+    return name_check("biome", request->arguments[0], err) &&
+           write_from_body(request, WRITE_DELETE_BIOME, NULL, err);
 }

@@ -1,31 +1,48 @@
-/* POST tiles. */
+/* The writes that change a zone as it stands: its tiles, its size, and deleting it. */
 #include "formats/edits.h"
+
+#include "formats/json.h"
 #include "http/handlers/handlers.h"
 #include "http/handlers/writes.h"
 
-enum { MAX_BODY_ON_LOOP = 8 << 10 };
-
-static bool read_edits(struct request *request, struct error *err)
+static bool read_edits(const json_t *document, struct write *write, struct error *err)
 {
-    struct write *write = write_begin(request, WRITE_EDIT);
-    json_auto_t *document = body_json(request, err);
-    return document && edits_read(document, &write->batch, err);
-}
-
-static bool report_edits(struct request *request, struct error *err)
-{
-    const struct write *write = request->state;
-    return request_list_chunks(request, write->dirty->len, reply_with_changes, err);
-}
-
-static bool commit_edits(struct request *request, struct error *err)
-{
-    return write_await(request, report_edits, err);
+    return edits_read(document, &write->batch, err);
 }
 
 bool post_tiles(struct request *request, struct error *err)
 {
-    if (request->body.size > MAX_BODY_ON_LOOP)
-        return request_offload(request, request->server->scribes, read_edits, commit_edits, err);
-    return read_edits(request, err) && commit_edits(request, err);
+    return write_from_body(request, WRITE_EDIT, read_edits, err);
+}
+
+static bool read_tiles(const json_t *document, const char *key, int min, int max, int *tiles,
+                       struct error *err)
+{
+    const json_t *value = json_object_get(document, key);
+    bool is_optional = min < 0;
+    int64_t number = 0;
+    bool read = (!value && is_optional) || json_expect_integer(value, key, min, max, &number, err);
+    *tiles = (int)number;
+    return read;
+}
+
+static bool read_area(const json_t *document, struct write *write, struct error *err)
+{
+    static const char *const keys[] = {"width", "height", "x", "y", "if_revision", NULL};
+    struct tile_rect *area = &write->area;
+    return json_expect_object(document, "the body", keys, err) &&
+           read_tiles(document, "width", 1, MAX_ZONE_SIDE, &area->width, err) &&
+           read_tiles(document, "height", 1, MAX_ZONE_SIDE, &area->height, err) &&
+           read_tiles(document, "x", -MAX_ZONE_SIDE, MAX_ZONE_SIDE, &area->x, err) &&
+           read_tiles(document, "y", -MAX_ZONE_SIDE, MAX_ZONE_SIDE, &area->y, err);
+}
+
+bool post_resize(struct request *request, struct error *err)
+{
+    return write_from_body(request, WRITE_RESIZE, read_area, err);
+}
+
+bool delete_zone(struct request *request, struct error *err)
+{
+    return write_from_body(request, WRITE_DELETE, NULL, err);
 }

@@ -5,11 +5,28 @@
 #include "http/request.h"
 #include "service/write.h"
 
-/* A write to the name in the path, by the request's author. It becomes the request's state. */
-struct write *write_begin(struct request *request, enum write_kind kind);
-/* Queues that write and parks the request. `then` runs once it is durable. */
-bool write_await(struct request *request, step *then, struct error *err);
-/* Replies {revision, changed, dirty}. */
-step reply_with_changes;
+/* A write to the name in the path, by the request's author, under the conditions of its query and
+ * headers. Call it before the body is taken. */
+struct write *write_of_request(const struct request *request, enum write_kind kind,
+                               struct error *err);
+
+/* Sets a write's own fields. */
+typedef bool body_reader(const json_t *document, struct write *write, struct error *err);
+
+/* All of a handler whose write is a JSON object, or needs no body if `read` is NULL. It reads
+ * `if_revision` and `dry_run` itself, if `read` lets them pass. */
+bool write_from_body(struct request *request, enum write_kind kind, body_reader *read,
+                     struct error *err);
+
+/* For a write that has been done or refused. */
+bool reply_with_outcome(struct request *request, const struct write *write, struct error *err);
+/* Adds what a merge or a dry run has to say. */
+void describe_merge(json_t *object, const struct write *write);
+
+/* `names` are what the API calls the two sides. NULL leaves `*side` as it is. */
+bool read_side(const char *text, const char *place, const char *const names[SIDES], enum side *side,
+               struct error *err);
+/* Those names, for a write that merges; else NULL. */
+const char *const *side_names(const struct write *write);
 
 #endif

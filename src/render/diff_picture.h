@@ -1,0 +1,21 @@
+/* A diff as a picture: before and after, cropped to the change, with what has changed outlined. */
+#ifndef ISOBAKE_RENDER_DIFF_PICTURE_H
+#define ISOBAKE_RENDER_DIFF_PICTURE_H
+
+#include "world/diff.h"
+#include "world/image.h"
+
+enum { DEFAULT_DIFF_WIDTH = 800, MAX_DIFF_WIDTH = 2040 };
+
+struct diff_picture {
+    enum diff_side side;
+    bool unmarked;
+    int width; /* the most pixels that a side has either way; 0 for the default */
+};
+
+/* The whole zone if no cell or object has changed. `scene`, unless NULL, gets the part of the scene
+ * after that it shows. Free the image with g_free. */
+struct image *diff_draw(const struct diff *diff, struct diff_picture options,
+                        struct scene_rect *scene);
+
+#endif
