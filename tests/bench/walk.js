@@ -1,4 +1,5 @@
 // The game's own experiment: a phone's camera crosses the demo zone, then stands still.
+import { layoutOfZone, overAllCameras } from '../e2e/support/culling.js';
 import { Connection, DEMO, withServer } from './client.js';
 
 const WALKING_FRAMES = 600;
@@ -21,10 +22,12 @@ function walkWith(chunkSize, slots) {
     const [walking, still] = [frames.slice(0, WALKING_FRAMES), frames.slice(WALKING_FRAMES)];
     const most = Math.max(...walking.map(({ chunks }) => chunks));
     const [visible, expected] = [still[0].chunks, Math.max(still[0].chunks - slots, 0)];
+    await server.putZone('walled', { width: 120, height: 90, fill: 'wall' });
+    const everywhere = overAllCameras(await layoutOfZone(server, 'walled', 'diamonds'), 390, 844);
     return {
       work: `a frame of the walk, ${slots} slots of size ${chunkSize}`,
       ours: `${mean(walking, 'chunks')} chunks (at most ${most}), ${mean(walking, 'baked')} bakes`,
-      peer: `all cameras, walled zone: ${chunkSize === 16 ? '5.98 (7)' : '13.15 (16)'}`,
+      peer: `all cameras, walled zone: ${everywhere.mean.toFixed(2)} (${everywhere.most})`,
       result: `still: ${visible} chunks, ${mean(still, 'baked')} bakes`,
       target: `${expected} bakes when still`,
       holds: still.every(({ baked }) => baked === expected),
