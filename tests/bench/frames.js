@@ -11,7 +11,7 @@ const PHASER = path.join(root, 'tests/node_modules/phaser/dist/phaser.min.js');
 const SETTINGS = { zone: 'flare', source: 'atlas' };
 const STILL_FRAMES = 50_000;
 
-/** Runs in the page: each frame's time, with the canvas's own work, and how much the last covers. */
+/** Runs in the page: each frame's time, with the canvas's own work, and what the last covers. */
 async function timeWalk(phone) {
   const times = [];
   const { port1, port2 } = new MessageChannel();
@@ -25,7 +25,8 @@ async function timeWalk(phone) {
     if (frame >= 0) times.push(performance.now() - started);
   }
   const { data } = phone.screen.getImageData(0, 0, phone.canvas.width, phone.canvas.height);
-  return { times, covered: data.filter((value, i) => i % 4 === 3 && value).length / (data.length / 4) };
+  const drawn = data.filter((value, i) => i % 4 === 3 && value).length;
+  return { times, covered: drawn / (data.length / 4) };
 }
 
 function walkWith(withPhone, painter) {
@@ -70,8 +71,8 @@ function standStill(withPhone) {
 
 export function frame() {
   return withStage(120, 90, async ({ withPhone }) => {
-    const painters = [withAtlas, withEachTile, withPhaser];
-    const [ours, ...peers] = await inTurns(3, ...painters.map((one) => () => walkWith(withPhone, one)));
+    const walkers = [withAtlas, withEachTile, withPhaser].map((p) => () => walkWith(withPhone, p));
+    const [ours, ...peers] = await inTurns(3, ...walkers);
     for (const { covered } of peers) {
       assert.ok(Math.abs(covered - ours.covered) < 0.01, 'a peer drew another picture');
     }

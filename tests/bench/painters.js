@@ -28,7 +28,7 @@ export async function loadMap(phone) {
   phone.map = { ...atlas, layers, sheets: await Promise.all(atlas.images.map(decode)) };
 }
 
-/** Each visible tile in turn, from the same packed sprites, with the actors among the last layer's. */
+/** Each visible tile in turn, from the same sprites, with the actors among the last layer's. */
 export function withEachTile(phone) {
   const { ctx, map, viewport } = phone;
   const { clientWidth: width, clientHeight: height } = viewport;
@@ -68,9 +68,15 @@ export async function withPhaser(phone) {
   const { map, viewport } = phone;
   const { clientWidth: width, clientHeight: height } = viewport;
   const scene = await new Promise((resolve) => {
-    const start = { create: function () { resolve(this); } };
-    const quiet = { banner: false, audio: { noAudio: true } };
-    new Phaser.Game({ type: Phaser.CANVAS, width, height, pixelArt: true, transparent: true, scene: start, ...quiet });
+    new Phaser.Game({
+      ...{ type: Phaser.CANVAS, width, height, pixelArt: true, transparent: true },
+      ...{ banner: false, audio: { noAudio: true } },
+      scene: {
+        create() {
+          resolve(this);
+        },
+      },
+    });
   });
   scene.game.loop.stop();
 
@@ -80,8 +86,8 @@ export async function withPhaser(phone) {
     return key;
   };
   const grid = { width: map.width, height: map.height, tileWidth: 64, tileHeight: 32 };
-  const orientation = Phaser.Tilemaps.Orientation.ISOMETRIC;
-  const tilemap = new Phaser.Tilemaps.Tilemap(scene, new Phaser.Tilemaps.MapData({ ...grid, orientation }));
+  const { MapData, Orientation, Tilemap } = Phaser.Tilemaps;
+  const tilemap = new Tilemap(scene, new MapData({ ...grid, orientation: Orientation.ISOMETRIC }));
   const tilesets = map.sprites.map(([sheet, x, y, w, h], index) => {
     const key = addTexture(`sprite${index}`, map.sheets[sheet], x, y, w, h);
     return tilemap.addTilesetImage(key, key, w, h, 0, 0, index);

@@ -6,7 +6,12 @@ import { LANDSCAPE, PORTRAIT, sides, withStage } from './stage.js';
 const WALK = [10, 10, 90, 60];
 const CROSSING = [10, 10, 245, 245];
 const ART = { demo: 'built-in art', flare: "Flare's art" };
-const SLOW_LINK = { offline: false, latency: 150, downloadThroughput: 1.6e6 / 8, uploadThroughput: -1 };
+const SLOW_LINK = {
+  offline: false,
+  latency: 150,
+  downloadThroughput: 1.6e6 / 8,
+  uploadThroughput: -1,
+};
 const RUN_PIXELS_A_SECOND = 300;
 
 /** The most that the client holds on a walk that waits for its images. */
@@ -66,7 +71,9 @@ export function phone() {
   return withStage(120, 90, async ({ server, withPhone }) => {
     const rows = [];
     for (const zone of Object.keys(ART)) {
-      for (const viewport of [PORTRAIT, LANDSCAPE]) rows.push(await squaresRow(server, zone, viewport));
+      for (const viewport of [PORTRAIT, LANDSCAPE]) {
+        rows.push(await squaresRow(server, zone, viewport));
+      }
     }
     const chunks = await peakMemory(withPhone, {}, { zone: 'demo' });
     for (const [work, settings, options] of [
@@ -150,7 +157,7 @@ async function fidelity(phone, path) {
     const view = await fetch(`${phone.server}/v1/zones/flare/view.png?${query}`);
     exact.reset();
     exact.drawImage(await createImageBitmap(await view.blob()), 0, 0);
-    const [got, wanted] = [phone.ctx, exact].map((ctx) => ctx.getImageData(0, 0, width, height).data);
+    const [got, wanted] = [phone.ctx, exact].map((c) => c.getImageData(0, 0, width, height).data);
     for (let at = 0; at < wanted.length; at++) {
       if (at % 4 === 3 || wanted[at | 3] < 255) continue;
       squares += (wanted[at] - got[at]) ** 2;
@@ -177,19 +184,22 @@ export function crossing() {
   return withStage(256, 256, async ({ withPhone }) => {
     const rows = [];
     const chunks = await cross(withPhone, 'chunks', 'png');
-    for (const [source, format] of [['squares', 'png'], ['squares', 'webp'], ['atlas', 'png'], ['atlas', 'webp']]) {
+    const ways = ['squares', 'atlas'].flatMap((source) => [[source, 'png'], [source, 'webp']]);
+    for (const [source, format] of ways) {
       const { bytes, decibels } = await cross(withPhone, source, format);
+      const quality = decibels ? ` at ${rounded(decibels)} dB` : '';
       const hasTarget = source === 'atlas' && format === 'webp';
       rows.push({
         work: `all bytes to cross 256x256 of Flare's art: ${source}, ${decibels ? 'WebP' : 'PNG'}`,
         ours: size(bytes),
         peer: `PNG chunks: ${size(chunks.bytes)}`,
-        result: `1/${rounded(chunks.bytes / bytes)}${decibels ? ` at ${rounded(decibels)} dB` : ''}`,
+        result: `1/${rounded(chunks.bytes / bytes)}${quality}`,
         ...(hasTarget && { target: '400 KB, 30 dB', holds: bytes < 400e3 && decibels >= 30 }),
       });
     }
     const settings = { zone: 'flare', source: 'atlas', format: 'webp' };
-    const held = await peakMemory(withPhone, { ratio: 2.625 }, settings, { path: CROSSING, actors: 50 });
+    const walk = { path: CROSSING, actors: 50 };
+    const held = await peakMemory(withPhone, { ratio: 2.625 }, settings, walk);
     rows.push({
       work: "the client's memory on that way, with the atlas and 50 actors",
       ours: size(held),

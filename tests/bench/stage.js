@@ -53,7 +53,8 @@ function installPhone({ server, viewport, ratio }) {
     /** Spreads that many actors evenly over the viewport. Each walks a circle as `time` passes. */
     crowd(count, time) {
       phone.actors = Array.from({ length: count }, (_, i) => {
-        const [x, y] = [viewport.clientWidth * ((i * 0.618) % 1), (viewport.clientHeight * i) / count];
+        const x = viewport.clientWidth * ((i * 0.618) % 1);
+        const y = viewport.clientHeight * (i / count);
         const { wx, wy } = renderer.toTile(x, y + 24, phone.camera, viewport);
         const turn = i + time / 40;
         return { wx: wx + Math.cos(turn) / 2, wy: wy + Math.sin(turn) / 2, image: phone.image };
@@ -64,8 +65,8 @@ function installPhone({ server, viewport, ratio }) {
 }
 
 /**
- * Gives what `measure({server, withPhone})` does. The daemon has the zones `demo` and `flare`, which
- * is Flare's art at that size.
+ * Gives what `measure({server, withPhone})` does. The daemon has the zones `demo` and `flare`,
+ * which is Flare's art at that size.
  */
 export async function withStage(width, height, measure) {
   const site = await serveSite();

@@ -91,7 +91,7 @@ test('what shows is never kept waiting by what lies ahead', async () => {
 test('nothing is fetched ahead while something that shows is on its way', async () => {
   await game.init(SQUARES);
   const { held, release } = await game.hold(/squares\/-1\/2\./);
-  await game.run((game) => (game.camera = { wx: 48, wy: 48 }) && game.frame());
+  await game.run((game) => Object.assign(game, { camera: { wx: 48, wy: 48 } }).frame());
   await game.reaches({ loading: 1 });
   await game.requests();
   await stepRight(64);

@@ -97,7 +97,8 @@ test('a tile marked before it has attached arrives, or onError says that it did 
   const visit = (zone, width) =>
     game.run(async (game, [server, zone, width]) => {
       const grid = Array(width).fill(5);
-      game.renderer.configure({ server, zone, onError: (error) => game.errors.push(error.message) });
+      const onError = (error) => game.errors.push(error.message);
+      game.renderer.configure({ server, zone, onError });
       game.renderer.init(grid, width, 1);
       game.renderer.markChunkDirty(1, 0);
       await game.renderer.dispose();

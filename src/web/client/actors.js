@@ -19,6 +19,7 @@ class Placing {
   box = new Box();
   imageX = 0;
   imageY = 0;
+  isWhole = false;
   /** Where it is on the scratch canvas; -1 if nothing covers it. */
   scratchX = -1;
   scratchY = 0;
@@ -54,6 +55,8 @@ class Placing {
     this.box.set(left, top, wholeWidth > 0 ? width : 0, height).clip(view); // 0 until it has loaded
     this.imageX = (part ? part.x | 0 : 0) + this.box.left - left;
     this.imageY = (part ? part.y | 0 : 0) + this.box.top - top;
+    const { box } = this;
+    this.isWhole = !part && box.right - box.left === width && box.bottom - box.top === height;
   }
 
   /** @param {Placing} other */
@@ -63,16 +66,21 @@ class Placing {
 
   /**
    * @param {Context2D} ctx
-   * @param {CanvasImageSource} source
-   * @param {number} fromX
-   * @param {number} fromY
    * @param {number} x
    * @param {number} y
+   * @param {Surface | null} [scratch] to copy it from, in place of its image
    */
-  copy(ctx, source, fromX, fromY, x, y) {
-    const width = this.box.right - this.box.left;
-    const height = this.box.bottom - this.box.top;
-    ctx.drawImage(source, fromX, fromY, width, height, x, y, width, height);
+  draw(ctx, x, y, scratch) {
+    const { box, image, imageX, imageY, scratchX, scratchY } = this;
+    const width = box.right - box.left;
+    const height = box.bottom - box.top;
+    if (scratch) {
+      ctx.drawImage(scratch.canvas, scratchX, scratchY, width, height, x, y, width, height);
+    } else if (this.isWhole) {
+      ctx.drawImage(image, x, y); // faster than as a part
+    } else {
+      ctx.drawImage(image, imageX, imageY, width, height, x, y, width, height);
+    }
   }
 }
 
@@ -220,8 +228,7 @@ class ActorPainter {
     ctx.globalCompositeOperation = 'source-over';
     for (let i = start; i < end; i++) {
       const placing = this.#placings[i];
-      const { image, imageX, imageY, scratchX, scratchY } = placing;
-      if (scratchX >= 0) placing.copy(ctx, image, imageX, imageY, scratchX, scratchY);
+      if (placing.scratchX >= 0) placing.draw(ctx, placing.scratchX, placing.scratchY);
     }
     ctx.globalCompositeOperation = 'source-atop';
     for (let i = 0; i < this.#coverCount; i++) {
@@ -238,13 +245,10 @@ class ActorPainter {
   #draw(ctx, start, end) {
     for (let i = start; i < end; i++) {
       const placing = this.#placings[i];
-      const { box, image, imageX, imageY, scratchX, scratchY } = placing;
+      const { box, scratchX } = placing;
       if (box.isEmpty) continue;
-      const x = box.left - this.#view.left;
-      const y = box.top - this.#view.top;
       const scratch = scratchX >= 0 ? this.#scratch : null;
-      if (scratch) placing.copy(ctx, scratch.canvas, scratchX, scratchY, x, y);
-      else placing.copy(ctx, image, imageX, imageY, x, y);
+      placing.draw(ctx, box.left - this.#view.left, box.top - this.#view.top, scratch);
     }
   }
 }

@@ -60,6 +60,8 @@ class Baker {
   #scene = null;
   /** @type {Chunk[]} */
   #found = [];
+  /** @type {Surface | null} */
+  #reader = null;
   #lastLeft = 0;
   #lastTop = 0;
   #wanted = new Box();
@@ -141,8 +143,21 @@ class Baker {
       const slot = this.pool.takeSpare(this.#found[i]);
       if (!slot) continue;
       const patches = this.#place(slot, this.#found[i]).patchesIn(this.#wanted);
-      most -= this.#bake(scene, slot, patches, most);
+      const baked = this.#bake(scene, slot, patches, most);
+      if (baked > 0) this.#finish(slot);
+      most -= baked;
     }
+  }
+
+  /**
+   * A canvas only queues its work until it is read, which would leave it all to the frame in which
+   * the square comes into view.
+   * @param {BakedSlot} slot
+   */
+  #finish({ picture }) {
+    const { ctx } = (this.#reader ??= new Surface(1, 1));
+    ctx.drawImage(picture, 0, 0);
+    ctx.clearRect(0, 0, 1, 1); // lets go of the picture, which the next bake would else copy
   }
 
   /**

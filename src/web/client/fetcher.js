@@ -3,12 +3,17 @@
 /* global Backdrop, ChunkPool, Lookout, chunkKey */
 /* exported Fetcher */
 
-const DECODE_LEAD = 192; // pixels
-const FETCH_LEADS = [DECODE_LEAD, 448, 704];
+// In pixels of travel. The steps are what puts the chunks in the order in which they will show.
+const DECODE_LEADS = [48, 96, 192];
+const FETCH_LEADS = [320, 448, 576, 704];
+const MARGINS = [48, 96, 160];
 // Of a browser's six connections to a host, one is left for events, and one for edits.
 const MAX_VISIBLE_FETCHES = 4;
 const MAX_FETCHES_AHEAD = 3;
 const REFETCH_MS = 1000;
+
+/** @type {{near: Chunk[], far: Chunk[]}} */
+const NOTHING_AHEAD = { near: [], far: [] };
 
 class FetchedSlot {
   key = 0;
@@ -62,6 +67,23 @@ class Parcel {
   }
 }
 
+/**
+ * Gives a function that lists the chunks of a rectangle, less those of `view` and of earlier calls.
+ * @param {ZoneState} zone
+ * @param {SceneRect} view
+ */
+function explorer(zone, view) {
+  const seen = new Set();
+  const discover = (/** @type {SceneRect} */ rect) => {
+    /** @type {Chunk[]} */
+    const found = [];
+    zone.cut.cull(zone.chunks, rect, found);
+    return found.filter((chunk) => !seen.has(chunk) && seen.add(chunk) && !zone.isEmpty(chunk));
+  };
+  discover(view);
+  return discover;
+}
+
 class Fetcher {
   pool = new ChunkPool(() => new FetchedSlot());
   fetches = 0;
@@ -84,11 +106,8 @@ class Fetcher {
    * @type {Chunk[]}
    */
   #visible = [];
-  /**
-   * Nearest first, until they have all been seen to.
-   * @type {{chunk: Chunk, near: boolean}[]}
-   */
-  #ahead = [];
+  /** To decode, and only to fetch: each soonest first, until they have all been seen to. */
+  #ahead = NOTHING_AHEAD;
   #round = 0;
   #largestBody = 0;
 
@@ -102,8 +121,10 @@ class Fetcher {
     this.backdrop = new Backdrop(api, listener.changed);
   }
 
+  /** Leaves out what is fetched around a camera that stands, since no frame may ever need it. */
   get loading() {
-    return [...this.#parcels.values()].filter(({ state }) => state !== 'held').length;
+    const moving = [...this.#parcels.values()].filter(({ state }) => state !== 'held');
+    return moving.filter(({ awaited }) => awaited || this.#lookout.travels).length;
   }
 
   get encodedBytes() {
@@ -125,8 +146,8 @@ class Fetcher {
     this.#zone = zone;
 
     const guessed = this.#lookout.follow(view);
-    if (guessed) this.#lookAhead(zone, view);
-    else if (!this.#lookout.travels && this.#ahead.length > 0) this.#ahead = [];
+    if (!this.#lookout.travels) this.#ahead = lacking ? this.#around(zone, view) : NOTHING_AHEAD;
+    else if (guessed) this.#ahead = this.#before(zone, view);
     if (!lacking && !guessed && this.#visible.length === 0) return;
     this.#visible = lacking ? chunks.slice(0, count) : [];
     this.#work();
@@ -135,7 +156,7 @@ class Fetcher {
   clear() {
     for (const key of this.#parcels.keys()) this.#drop(key);
     this.#visible = [];
-    this.#ahead = [];
+    this.#ahead = NOTHING_AHEAD;
     this.#zone = this.problem = null;
     this.pool.clear();
     this.backdrop.close();
@@ -145,19 +166,25 @@ class Fetcher {
    * @param {ZoneState} zone
    * @param {SceneRect} view
    */
-  #lookAhead(zone, view) {
-    /** @type {Chunk[]} */
-    const found = [];
-    const seen = new Set(found.slice(0, zone.cut.cull(zone.chunks, view, found)));
-    this.#ahead = [];
-    for (const lead of FETCH_LEADS) {
-      const count = zone.cut.cull(zone.chunks, this.#lookout.ahead(view, lead), found);
-      for (const chunk of found.slice(0, count)) {
-        if (seen.has(chunk) || zone.isEmpty(chunk)) continue;
-        seen.add(chunk);
-        this.#ahead.push({ chunk, near: lead === DECODE_LEAD });
-      }
-    }
+  #before(zone, view) {
+    const discover = explorer(zone, view);
+    const at = (/** @type {number} */ lead) => discover(this.#lookout.ahead(view, lead));
+    return { near: DECODE_LEADS.flatMap(at), far: FETCH_LEADS.flatMap(at) };
+  }
+
+  /**
+   * On a link that has proved slow, a player's first steps would outrun it, in any direction.
+   * @param {ZoneState} zone
+   * @param {SceneRect} view
+   */
+  #around(zone, view) {
+    if (this.backdrop.bytes === 0 || zone.cut.spareBytes === 0) return NOTHING_AHEAD;
+    const { left, top, width, height } = view;
+    const discover = explorer(zone, view);
+    const far = MARGINS.flatMap((by) =>
+      discover({ left: left - by, top: top - by, width: width + 2 * by, height: height + 2 * by }),
+    );
+    return { near: [], far: far.slice(0, MAX_FETCHES_AHEAD) };
   }
 
   /** Starts all that can start now. */
@@ -169,19 +196,22 @@ class Fetcher {
     for (const chunk of waiting.slice(0, Math.max(MAX_VISIBLE_FETCHES - underWay, 0))) {
       this.#fetch(chunk).awaited = true;
     }
-    const urgent = underWay + waiting.length > 0;
 
-    const near = this.#ahead.filter(({ near }) => near);
-    for (const { chunk } of near) this.pool.touch(chunk);
-    for (const { chunk } of near) this.pool.takeSpare(chunk);
-    const unasked = this.#ahead.filter(({ chunk }) => !this.#advance(chunk, false));
-    // What shows has the link to itself, but for requests that are under way and still of use.
+    const { near, far } = this.#ahead;
+    for (const chunk of near) this.pool.touch(chunk);
+    for (const chunk of near) this.pool.takeSpare(chunk);
+    const nearUnasked = near.filter((chunk) => !this.#advance(chunk, false));
+    const pressing = this.#fetching().some(({ wantedIn }) => wantedIn === this.#round);
+    const farUnasked = far.filter((chunk) => !this.#advance(chunk, false));
+
+    // What is needed sooner has the link to itself, but for what is under way and still of use.
+    const busy = pressing || nearUnasked.length > 0;
     for (const [key, { state, wantedIn }] of this.#parcels) {
-      if (urgent && state === 'fetching' && wantedIn < this.#round) this.#drop(key);
+      if (busy && state === 'fetching' && wantedIn < this.#round) this.#drop(key);
     }
-    if (!urgent) this.#fetchAhead(unasked.map(({ chunk }) => chunk));
+    if (underWay + waiting.length === 0) this.#fetchAhead(busy ? nearUnasked : farUnasked);
     this.#trim();
-    if (this.loading === 0) this.#ahead = [];
+    if (this.loading === 0) this.#ahead = NOTHING_AHEAD;
   }
 
   /**
@@ -301,7 +331,7 @@ class Fetcher {
       if (!isLive()) return;
       parcel.state = 'failed';
       if (parcel.awaited) this.problem = /** @type {Error} */ (error);
-      this.#ahead = [];
+      this.#ahead = NOTHING_AHEAD;
       this.#listener.failed(error);
       this.#work();
       await new Promise((resolve) => setTimeout(resolve, REFETCH_MS));

@@ -1,7 +1,7 @@
 // Guesses where the camera is going.
 /* exported Lookout */
 
-const STRIDE = 16; // pixels of travel between guesses, so that a shaking camera makes none
+const STRIDE = 12; // pixels of travel between guesses, so that a shaking camera makes none
 
 class Lookout {
   /** Whether the camera was travelling at the last guess, and has not jumped since. */

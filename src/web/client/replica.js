@@ -177,7 +177,10 @@ class Replica {
     this.#changed();
   }
 
-  /** The objects and properties, which only a replacement of the zone changes. */
+  /**
+   * The objects and properties, which only a replacement of the zone changes.
+   * @returns {Promise<Annotations>}
+   */
   annotations() {
     if (this.#grid) return Promise.resolve({ objects: [], properties: {}, layers: [], tiles: {} });
     return (this.#annotations ??= this.#api.annotations().catch((error) => {

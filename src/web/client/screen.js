@@ -47,6 +47,8 @@ class GameScreen {
   #gameCtx = null;
   #smoothing = true;
   #upright = false;
+  /** A square from the atlas is baked only as far as the viewport, and a canvas may be larger. */
+  #clips = false;
   #canvasWidth = 0;
   #width = 0;
   #height = 0;
@@ -75,6 +77,11 @@ class GameScreen {
     // Smoothing would blend each chunk's edge with what lies beside it, and leave a seam.
     this.#smoothing = ctx.imageSmoothingEnabled;
     ctx.imageSmoothingEnabled = false;
+    if (!this.#clips) return;
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(0, 0, width, height);
+    ctx.clip();
   }
 
   /**
@@ -84,27 +91,20 @@ class GameScreen {
    * @param {Cut} cut
    */
   blit(picture, x, y, cut) {
-    if (!this.#upright) return this.ctx.drawImage(picture, x, y);
-    // A square from the atlas is baked only as far as it shows.
-    const left = Math.max(x, 0);
-    const top = Math.max(y, 0);
-    const width = Math.min(x + cut.width, this.#width) - left;
-    const height = Math.min(y + cut.height, this.#height) - top;
-    if (!this.#snapping) {
-      this.ctx.drawImage(picture, left - x, top - y, width, height, left, top, width, height);
-      return;
-    }
+    // Drawn whole, since a part of an image takes twice as long without a GPU.
+    if (!this.#snapping) return this.ctx.drawImage(picture, x, y);
     const { a, d, e, f } = this.#snapping;
-    const x0 = (Math.round(left * a + e) - e) / a;
-    const y0 = (Math.round(top * d + f) - f) / d;
-    const x1 = (Math.round((left + width) * a + e) - e) / a;
-    const y1 = (Math.round((top + height) * d + f) - f) / d;
-    this.ctx.drawImage(picture, left - x, top - y, width, height, x0, y0, x1 - x0, y1 - y0);
+    const left = (Math.round(x * a + e) - e) / a;
+    const top = (Math.round(y * d + f) - f) / d;
+    const right = (Math.round((x + cut.width) * a + e) - e) / a;
+    const bottom = (Math.round((y + cut.height) * d + f) - f) / d;
+    this.ctx.drawImage(picture, left, top, right - left, bottom - top);
   }
 
   /** @param {Context2D} ctx */
   finish(ctx) {
     if (this.#buffer) ctx.drawImage(this.#buffer.canvas, 0, 0);
+    if (this.#clips) ctx.restore();
     ctx.imageSmoothingEnabled = this.#smoothing;
   }
 
@@ -133,7 +133,9 @@ class GameScreen {
     const joinsUnaided = whole || (upright && straight);
     const buffered = this.#mode === 'auto' ? !joinsUnaided : this.#mode === 'always';
     this.#buffer = buffered && width > 0 && height > 0 ? new Surface(width, height) : null;
-    this.#snapping = !buffered && straight && !whole ? { a, d, e, f } : null;
+    this.#snapping = upright && !buffered && straight && !whole ? { a, d, e, f } : null;
+    const beyond = e + a * width + 1 < ctx.canvas.width || f + d * height + 1 < ctx.canvas.height;
+    this.#clips = upright && !buffered && (beyond || e > 0 || f > 0);
     this.ctx = this.#buffer?.ctx ?? ctx;
   }
 }
