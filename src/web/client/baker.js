@@ -22,6 +22,11 @@ class BakedSlot {
   picture = this.surface.canvas;
   bytes = this.surface.bytes;
 
+  constructor() {
+    // A phone that is short of memory blanks its canvases.
+    this.picture.addEventListener('contextrestored', () => this.empty());
+  }
+
   /**
    * The bits of the patches that meet a region of the scene.
    * @param {Box} region
