@@ -234,6 +234,7 @@ libisobake_a_SOURCES += \
 	src/cli/backup.c \
 	src/cli/commands.h \
 	src/cli/daemon.c src/cli/daemon.h \
+	src/cli/diff.c \
 	src/cli/gather.c src/cli/gather.h \
 	src/cli/listener.c src/cli/listener.h \
 	src/cli/map_file.c src/cli/map_file.h \

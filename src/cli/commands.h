@@ -7,6 +7,7 @@ enum { EXIT_USAGE = 2 };
 int command_serve(int argc, char **argv);
 int command_push(int argc, char **argv);
 int command_render(int argc, char **argv);
+int command_diff(int argc, char **argv);
 int command_pack(int argc, char **argv);
 int command_backup(int argc, char **argv);
 int command_restore(int argc, char **argv);

@@ -17,6 +17,7 @@ static const struct command {
     {"serve", command_serve, "Run the daemon"},
     {"push", command_push, "Upload a map, or a folder of them, to a daemon, once or on every save"},
     {"render", command_render, "Draw a map to an image file, with no daemon"},
+    {"diff", command_diff, "Tell how two map files differ, with no daemon"},
     {"pack", command_pack, "Write maps, or a daemon's zones, as files for any static host"},
     {"backup", command_backup, "Copy a store to one file, while the daemon runs"},
     {"restore", command_restore, "Fill an empty store from a backup"},

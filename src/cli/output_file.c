@@ -19,6 +19,14 @@ bool output_file_check(const char *path, const GPtrArray *inputs, struct error *
     return true;
 }
 
+struct encoding output_file_encoding(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    enum encoding_kind kind;
+    return (struct encoding){dot && encoding_named(dot + 1, &kind) ? kind : ENCODING_PNG,
+                             DEFAULT_WEBP_QUALITY};
+}
+
 bool fail_to_write(const char *name, struct error *err)
 {
     return fail(err, ERROR_SYSTEM, "cannot write %s: %s", name, g_strerror(errno));
@@ -52,4 +60,16 @@ bool output_file_save(const char *path, output_writer *write, void *context, str
     if (!saved)
         unlink(temporary);
     return saved;
+}
+
+static bool write_bytes(void *context, FILE *file, const char *name, struct error *err)
+{
+    const struct bytes *content = context;
+    return fwrite(content->data, 1, content->size, file) == content->size ||
+           fail_to_write(name, err);
+}
+
+bool output_file_save_bytes(const char *path, const struct bytes *content, struct error *err)
+{
+    return output_file_save(path, write_bytes, (void *)content, err);
 }

@@ -56,13 +56,6 @@ static bool make_parent(struct pack_folder *folder, const char *path, struct err
     return true;
 }
 
-static bool write_bytes(void *context, FILE *file, const char *name, struct error *err)
-{
-    const struct bytes *content = context;
-    return fwrite(content->data, 1, content->size, file) == content->size ||
-           fail_to_write(name, err);
-}
-
 /* Takes over `content`. A file that is right already keeps its time, which tools that sync go by.
  */
 static bool put(struct pack_folder *folder, const char *name, struct bytes *content,
@@ -73,8 +66,8 @@ static bool put(struct pack_folder *folder, const char *name, struct bytes *cont
     bool is_right =
         old && old->size == content->size && memcmp(old->data, content->data, old->size) == 0;
     bool is_new = !has_file(folder, name);
-    bool done = is_right || (make_parent(folder, path, err) &&
-                             output_file_save(path, write_bytes, content, err));
+    bool done =
+        is_right || (make_parent(folder, path, err) && output_file_save_bytes(path, content, err));
     if (done && is_new)
         g_ptr_array_add(folder->made, g_steal_pointer(&path));
     folder->totals.files++;

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { root, run, scratch, startServer } from './support/server.js';
 
-const COMMANDS = ['serve', 'push', 'render', 'pack', 'backup', 'restore'];
+const COMMANDS = ['serve', 'push', 'render', 'diff', 'pack', 'backup', 'restore'];
 const MANUAL = path.join(root, 'docs/isobake.1');
 
 function flagsIn(text) {
