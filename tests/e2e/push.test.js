@@ -1,5 +1,6 @@
 // `isobake push`, once.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -16,8 +17,8 @@ function push(file, zone, ...flags) {
   return run(['push', file, '--server', server.url, '--zone', zone, ...flags]);
 }
 
-function pushTown(zone, changes = {}) {
-  return push(path.join(scratch({ ...project, ...changes }), 'maps/town.tmx'), zone);
+function pushTown(zone, changes = {}, ...flags) {
+  return push(path.join(scratch({ ...project, ...changes }), 'maps/town.tmx'), zone, ...flags);
 }
 
 function assertFails({ status, stderr }, expected, pattern) {
@@ -89,6 +90,31 @@ test('a quote and its escape are different names', async () => {
   assert.deepEqual(await colourAt(server, 'quote', 8), [2, 2, 2]);
 });
 
+test('images of other kinds are gathered too', async () => {
+  const rock = project['art/tiles/rock.png'];
+  const webp = execFileSync('cwebp', ['-quiet', '-lossless', '-o', '-', '--', '-'], { input: rock });
+  const changes = { 'art/ground.tsx': tileset('tiles/grass.png', 'r.webp'), 'art/r.webp': webp };
+  assert.equal((await pushTown('webp', changes)).stderr, '');
+  assert.deepEqual(await colourAt(server, 'webp', 8), [90, 90, 90]);
+});
+
+test('a missing file that nothing uses is a warning, and with --strict a refusal', async () => {
+  const tiles = tileset('tiles/grass.png', 'tiles/rock.png', 'tiles/lost.png');
+  const { status, stderr } = await pushTown('lost', { 'art/ground.tsx': tiles });
+  assert.equal(status, 0);
+  assert.match(stderr, /warning: .*lost\.png/);
+  assertFails(await pushTown('strict', { 'art/ground.tsx': tiles }, '--strict'), 1, /lost\.png/);
+  assert.equal((await server.get('/v1/zones/strict')).status, 404);
+});
+
+test('--native and --hide reach the server', async () => {
+  const town = map(8).replace('"64" tileheight="32"', '"80" tileheight="40"')
+    .replace('name="ground"', 'name="a, b &amp; ü"');
+  await pushTown('native', { 'maps/town.tmx': town }, '--native', '--hide', 'a, b & ü');
+  const { projection, layers } = await server.json('/v1/zones/native');
+  assert.deepEqual([projection.tile_width, layers[0].visible], [80, false]);
+});
+
 test('grids go up too, and warnings are printed', async () => {
   const sheet = scratchFile('Crypt.CSV', '[Draft]\r\nwall;floor\r\n;4\r\n');
   assert.match((await push(sheet, 'grid', '--biome', 'forest')).stderr, /warning: .*row 1.*Draft/);
@@ -107,7 +133,7 @@ test('a fault in the files is named, and nothing is made', async () => {
   assertFails(await push(scratchFile('a.json', '// mine\n{}'), 'bad'), 1, /a\.json: broken JSON/);
   assertFails(await push(scratchFile('a.tmx', ''), 'bad'), 1, /a\.tmx: the file is empty/);
   assertFails(await push(path.join(scratch(), 'none.tmx'), 'bad'), 1, /none\.tmx/);
-  assertFails(await push(scratchFile('a.ZIP', 'PK\0'), 'bad'), 1, /a\.ZIP is an archive; unpack/);
+  assertFails(await push(scratchFile('a.ZIP', 'PK\0'), 'bad'), 1, /a\.ZIP: the zip file cannot/);
   const huge = scratchFile('huge.csv', '');
   fs.truncateSync(huge, (64 << 20) + 1);
   assertFails(await push(huge, 'bad'), 1, /huge\.csv.*(64 MiB|67108864)/);
