@@ -212,6 +212,7 @@ libisobake_a_SOURCES += \
 	src/http/handlers/handlers.h \
 	src/http/handlers/history.c \
 	src/http/handlers/metrics.c \
+	src/http/handlers/objects.c \
 	src/http/handlers/palette.c \
 	src/http/handlers/pictures.c \
 	src/http/handlers/status.c \

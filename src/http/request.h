@@ -31,6 +31,7 @@ struct request {
     char *arguments[MAX_PATH_ARGUMENTS]; /* what stood for the pattern's {names}, decoded */
     struct edition *edition;             /* of a route that needs a zone */
     const struct zone *zone;             /* that edition's */
+    int64_t wanted_revision;             /* if its listing names one */
     struct listing listing;              /* of a route that serves or lists chunks */
     struct biome *biome;                 /* of a route that needs one */
     char *author;                        /* the name of a write's token, or NULL */

@@ -5,11 +5,13 @@
 #include "http/access.h"
 #include "http/handlers/handlers.h"
 #include "http/query.h"
+#include "service/past.h"
 
 #define ZONE "/v1/zones/{zone}"
 
 enum {
     READS_ZONE = NEEDS_READ | NEEDS_ZONE,
+    READS_REVISION = READS_ZONE | TAKES_REVISION,
     READS_BIOME = NEEDS_READ | NEEDS_BIOME,
     WRITES_ZONE = NEEDS_WRITE | NEEDS_ZONE,
     ANY_BODY = BODY_JSON | BODY_RAW | BODY_CSV | BODY_XML | BODY_ZIP | BODY_FILES,
@@ -18,27 +20,28 @@ enum {
 
 /* Searched in order, so the game's route is first. */
 const struct route routes[] = {
-    {"GET", ZONE "/chunks/{cx}/{cy}.png", get_chunk, READS_ZONE, 0},
-    {"GET", ZONE "/chunks/{cx}/{cy}.webp", get_chunk, READS_ZONE, 0},
-    {"GET", ZONE "/squares/{cx}/{cy}.png", get_square, READS_ZONE, 0},
-    {"GET", ZONE "/squares/{cx}/{cy}.webp", get_square, READS_ZONE, 0},
+    {"GET", ZONE "/chunks/{cx}/{cy}.png", get_chunk, READS_REVISION, 0},
+    {"GET", ZONE "/chunks/{cx}/{cy}.webp", get_chunk, READS_REVISION, 0},
+    {"GET", ZONE "/squares/{cx}/{cy}.png", get_square, READS_REVISION, 0},
+    {"GET", ZONE "/squares/{cx}/{cy}.webp", get_square, READS_REVISION, 0},
     {"POST", ZONE "/tiles", post_tiles, CHANGES_ZONE, BODY_JSON},
     {"POST", ZONE "/dirty", post_dirty, CHANGES_ZONE, BODY_JSON},
-    {"GET", ZONE "/view", get_view, READS_ZONE | NEEDS_LISTING, 0},
+    {"GET", ZONE "/view", get_view, READS_REVISION | NEEDS_LISTING, 0},
     {"GET", ZONE "/events", get_events, READS_ZONE | NEEDS_LISTING, 0},
 
     {"GET", "/v1/zones", get_zones, NEEDS_READ, 0},
-    {"GET", ZONE, get_zone, READS_ZONE | NEEDS_LISTING, 0},
+    {"GET", ZONE, get_zone, READS_REVISION | NEEDS_LISTING, 0},
     {"PUT", ZONE, put_zone, NEEDS_WRITE | NEEDS_LISTING, ANY_BODY},
     {"DELETE", ZONE, delete_zone, WRITES_ZONE, 0},
-    {"GET", ZONE "/tiles.bin", get_tiles_raw, READS_ZONE, 0},
+    {"GET", ZONE "/tiles.bin", get_tiles_raw, READS_REVISION, 0},
     {"PUT", ZONE "/tiles.bin", put_layer, CHANGES_ZONE, BODY_RAW},
-    {"GET", ZONE "/tiles.json", get_tiles_json, READS_ZONE, 0},
+    {"GET", ZONE "/tiles.json", get_tiles_json, READS_REVISION, 0},
     {"PUT", ZONE "/tiles.json", put_layer, CHANGES_ZONE, BODY_JSON},
-    {"GET", ZONE "/tiles.csv", get_tiles_csv, READS_ZONE, 0},
+    {"GET", ZONE "/tiles.csv", get_tiles_csv, READS_REVISION, 0},
     {"PUT", ZONE "/tiles.csv", put_layer, CHANGES_ZONE, BODY_CSV},
     {"POST", ZONE "/resize", post_resize, CHANGES_ZONE, BODY_JSON},
-    {"GET", ZONE "/export.zip", get_export, READS_ZONE, 0},
+    {"GET", ZONE "/export.zip", get_export, READS_REVISION, 0},
+    {"GET", ZONE "/objects", get_objects, READS_REVISION, 0},
     {"GET", ZONE "/history", get_history, READS_ZONE, 0},
     {"POST", ZONE "/revert", post_revert, CHANGES_ZONE, BODY_JSON},
     {"POST", ZONE "/take-back", post_take_back, CHANGES_ZONE, BODY_JSON},
@@ -47,18 +50,18 @@ const struct route routes[] = {
     {"GET", ZONE "/diff.png", get_diff_picture, READS_ZONE, 0},
     {"GET", ZONE "/diff.webp", get_diff_picture, READS_ZONE, 0},
 
-    {"GET", ZONE "/view.png", get_view_picture, READS_ZONE, 0},
-    {"GET", ZONE "/view.webp", get_view_picture, READS_ZONE, 0},
-    {"GET", ZONE "/preview.png", get_preview, READS_ZONE, 0},
-    {"GET", ZONE "/preview.webp", get_preview, READS_ZONE, 0},
-    {"GET", ZONE "/map/{z}/{x}/{y}.png", get_map_tile, READS_ZONE, 0},
-    {"GET", ZONE "/map/{z}/{x}/{y}.webp", get_map_tile, READS_ZONE, 0},
-    {"GET", ZONE "/palette", get_palette, READS_ZONE, 0},
-    {"GET", ZONE "/palette/{code}.png", get_palette_tile, READS_ZONE, 0},
+    {"GET", ZONE "/view.png", get_view_picture, READS_REVISION, 0},
+    {"GET", ZONE "/view.webp", get_view_picture, READS_REVISION, 0},
+    {"GET", ZONE "/preview.png", get_preview, READS_REVISION, 0},
+    {"GET", ZONE "/preview.webp", get_preview, READS_REVISION, 0},
+    {"GET", ZONE "/map/{z}/{x}/{y}.png", get_map_tile, READS_REVISION, 0},
+    {"GET", ZONE "/map/{z}/{x}/{y}.webp", get_map_tile, READS_REVISION, 0},
+    {"GET", ZONE "/palette", get_palette, READS_REVISION, 0},
+    {"GET", ZONE "/palette/{code}.png", get_palette_tile, READS_REVISION, 0},
 
-    {"GET", ZONE "/atlas.json", get_atlas, READS_ZONE, 0},
-    {"GET", ZONE "/atlas/{n}.png", get_atlas_image, READS_ZONE, 0},
-    {"GET", ZONE "/atlas/{n}.webp", get_atlas_image, READS_ZONE, 0},
+    {"GET", ZONE "/atlas.json", get_atlas, READS_REVISION, 0},
+    {"GET", ZONE "/atlas/{n}.png", get_atlas_image, READS_REVISION, 0},
+    {"GET", ZONE "/atlas/{n}.webp", get_atlas_image, READS_REVISION, 0},
     {"GET", "/v1/biomes/{name}/atlas.json", get_atlas, READS_BIOME, 0},
     {"GET", "/v1/biomes/{name}/atlas/{n}.png", get_atlas_image, READS_BIOME, 0},
     {"GET", "/v1/biomes/{name}/atlas/{n}.webp", get_atlas_image, READS_BIOME, 0},
@@ -78,6 +81,8 @@ const struct route routes[] = {
     {"GET", "/page/{file}", get_asset, NEEDS_NOTHING, 0},
     {"GET", "/client.js", get_asset, NEEDS_NOTHING, 0},
     {"GET", "/client.mjs", get_asset, NEEDS_NOTHING, 0},
+    {"GET", "/client.d.ts", get_asset, NEEDS_NOTHING, 0},
+    {"GET", "/client.d.mts", get_asset, NEEDS_NOTHING, 0},
     {"GET", "/openapi.json", get_asset, NEEDS_NOTHING, 0},
 };
 
@@ -180,6 +185,45 @@ bool route_admit(struct request *request, struct error *err)
     return body_expect(request, err);
 }
 
+static bool start_handler(struct request *request, struct error *err)
+{
+    if (request->route->needs & NEEDS_LISTING) {
+        if (!query_listing(request, &request->listing, err))
+            return false;
+        if (request->zone)
+            return request_await_chunks(request, request->route->handler, err);
+    }
+    return request->route->handler(request, err);
+}
+
+static bool recall_revision(struct request *request, struct error *err)
+{
+    struct edition *past =
+        past_edition(request->service, request->edition, request->wanted_revision, err);
+    if (past)
+        request_set_edition(request, past);
+    return past != NULL;
+}
+
+/* Puts the zone as it was in the place of the zone as it is, so no handler knows the difference. */
+static bool start_at_revision(struct request *request, struct error *err)
+{
+    if (!query_integer(request, "revision", 0, INT64_MAX, &request->wanted_revision, err))
+        return false;
+    if (request->wanted_revision > request->zone->revision && request_may_be_ahead(request))
+        return request_catch_up(request, err);
+    request->listing.names_revision = true;
+
+    struct edition *past = past_peek(request->service, request->edition, request->wanted_revision);
+    if (past && edition_peek(past, default_cut(&edition_zone(past)->projection))) {
+        request_set_edition(request, past);
+        return start_handler(request, err);
+    }
+    edition_release(past);
+    struct pool *lane = pool_for(request->server->historian, zone_grid_bytes(request->zone));
+    return request_offload(request, lane, recall_revision, start_handler, err);
+}
+
 bool route_start(struct request *request, struct error *err)
 {
     if (request->route->needs & NEEDS_ZONE) {
@@ -193,11 +237,7 @@ bool route_start(struct request *request, struct error *err)
         if (!request->biome)
             return request_may_be_ahead(request) && request_catch_up(request, err);
     }
-    if (request->route->needs & NEEDS_LISTING) {
-        if (!query_listing(request, &request->listing, err))
-            return false;
-        if (request->zone)
-            return request_await_chunks(request, request->route->handler, err);
-    }
-    return request->route->handler(request, err);
+    if (request->route->needs & TAKES_REVISION && query_text(request, "revision"))
+        return start_at_revision(request, err);
+    return start_handler(request, err);
 }

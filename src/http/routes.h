@@ -6,11 +6,12 @@
 
 enum route_needs {
     NEEDS_NOTHING = 0,
-    NEEDS_READ = 1 << 0,    /* a token, if reads are private */
-    NEEDS_WRITE = 1 << 1,   /* the right to write */
-    NEEDS_ZONE = 1 << 2,    /* that {zone} exists */
-    NEEDS_BIOME = 1 << 3,   /* that the biome {name} exists */
-    NEEDS_LISTING = 1 << 4, /* it lists chunks, as ?cut= and ?format= say */
+    NEEDS_READ = 1 << 0,     /* a token, if reads are private */
+    NEEDS_WRITE = 1 << 1,    /* the right to write */
+    NEEDS_ZONE = 1 << 2,     /* that {zone} exists */
+    NEEDS_BIOME = 1 << 3,    /* that the biome {name} exists */
+    NEEDS_LISTING = 1 << 4,  /* it lists chunks, as ?cut= and ?format= say */
+    TAKES_REVISION = 1 << 5, /* with ?revision=, it is about the zone as it was */
 };
 
 struct route {

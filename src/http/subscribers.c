@@ -33,6 +33,7 @@ struct subscriber {
     const char *tail;
     size_t sent;
     int64_t heartbeat_ns;
+    bool wants_cells;
     bool asleep; /* its connection is suspended */
     bool ending;
     GList link;
@@ -64,6 +65,16 @@ static void set_message(struct subscriber *subscriber, const char *head, struct 
     subscriber->sent = 0;
 }
 
+/* The texts of two JSON objects that have members, as one. */
+static struct bytes *join_objects(const struct bytes *first, const struct bytes *second)
+{
+    GString *text = g_string_sized_new(first->size + second->size);
+    g_string_append_len(text, (const char *)first->data, (gssize)first->size - 1);
+    g_string_append_c(text, ',');
+    g_string_append_len(text, (const char *)second->data + 1, (gssize)second->size - 1);
+    return bytes_take_string(text);
+}
+
 static bool take_next_event(struct subscriber *subscriber)
 {
     const struct request *request = subscriber->request;
@@ -78,7 +89,10 @@ static bool take_next_event(struct subscriber *subscriber)
         g_snprintf(head, sizeof head,
                    "id: %" PRId64 "\nevent: %s\ndata: {\"revision\":%" PRId64 "}", event.revision,
                    event.kind == EVENT_RESET ? "reset" : "delete", event.revision);
-    set_message(subscriber, head, event.data);
+    bool has_cells = event.cells && subscriber->wants_cells;
+    set_message(subscriber, head,
+                has_cells ? join_objects(event.data, event.cells) : bytes_retain(event.data));
+    bytes_release(event.data);
     bytes_release(event.cells);
     subscriber->revision = event.revision;
     subscriber->ending = event.kind == EVENT_DELETE;
@@ -220,12 +234,12 @@ static void unsubscribe(void *state)
     g_free(subscriber);
 }
 
-static void subscribe(struct request *request, int64_t revision)
+static void subscribe(struct request *request, int64_t revision, bool wants_cells)
 {
     struct server *server = request->server;
     struct subscriber *subscriber = request_keep(request, g_new(struct subscriber, 1), unsubscribe);
-    *subscriber =
-        (struct subscriber){request, revision, .ending = server->draining, .link.data = subscriber};
+    *subscriber = (struct subscriber){request, revision, .wants_cells = wants_cells,
+                                      .ending = server->draining, .link.data = subscriber};
     g_queue_push_tail_link(&server->subscribers->all, &subscriber->link);
     set_message(subscriber, "retry: 1000\n: subscribed", NULL);
     request->reply.stream = read_stream;
@@ -255,6 +269,9 @@ static int64_t last_event_id(const struct request *request)
 
 bool get_events(struct request *request, struct error *err)
 {
+    bool wants_cells = false;
+    if (!query_switch(request, "cells", &wants_cells, err))
+        return false;
     int64_t revision = last_event_id(request);
     if (revision > request->zone->revision && request_may_be_ahead(request))
         return request_catch_up(request, err);
@@ -266,7 +283,7 @@ bool get_events(struct request *request, struct error *err)
 
     /* libmicrohttpd would send a stream's body even for HEAD. */
     if (!request_is(request, "HEAD"))
-        subscribe(request, revision);
+        subscribe(request, revision, wants_cells);
     request->reply.type = "text/event-stream";
     request->reply.freshness = FRESH_NEVER;
     reply_header(request, "X-Accel-Buffering", "no");

@@ -82,7 +82,7 @@ json_t *manifest_describe(const struct chunks *chunks, struct encoding encoding)
                   image.height, "layers", describe_layers(zone), "empty_version",
                   hash_text(encoding_version(encoding, chunks->empty)).digits));
     json_object_set_new(manifest, "projection", projection_describe(&zone->projection));
-    json_object_set_new(manifest, "background", json_null());
+    json_object_set_new(manifest, "background", json_pack("s?", zone_background(zone)));
     json_object_set_new(manifest, "origin",
                         json_pack("{s:i, s:i}", "x", zone->origin.x, "y", zone->origin.y));
     json_object_set_new(manifest, "extent",

@@ -126,6 +126,20 @@ test('waiting subscribers cost no processor time, and SIGTERM ends their streams
   assert.ok(events.reply.complete);
 });
 
+test('with cells=1, an edit brings its runs of cells and its art', async () => {
+  await server.putZone('runs', floor(100, 100));
+  const { art } = await server.json('/v1/zones/runs/atlas.json');
+  const stream = await EventStream.open(`${server.url}/v1/zones/runs/events?cells=1`);
+  const { dirty } = await server.edit('runs', { x: 2, y: 3, w: 40, h: 2, tile: 5 });
+  const cells = [[0, 2, 3, 40, 5], [0, 2, 4, 40, 5]];
+  assert.deepEqual(await stream.next(), notice('edit', 2, { dirty, art, cells }));
+
+  const tiles = times(100, (y) => times(100, (x) => 2 + ((x + y) % 2)));
+  await server.edit('runs', { x: 0, y: 0, tiles });
+  assert.equal((await stream.next()).data.cells, null);
+  stream.close();
+});
+
 test('an idle stream gets heartbeats', async () => {
   await until(() => idle.text.match(/^:/gm)?.length >= 2);
   assert.deepEqual(await idle.next(), { id: undefined, event: 'heartbeat', data: {} });

@@ -4,8 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import Ajv from 'ajv/dist/2020.js';
-import { floor, typed } from './support/api.js';
+import { floor, form, typed } from './support/api.js';
 import { root, startServer } from './support/server.js';
+import * as tiled from './support/tiled.js';
 
 const server = await startServer();
 after(() => server.stop());
@@ -27,7 +28,7 @@ function resolved(value) {
 /** A schema with its references written out, and closed, so that an undescribed field fails. */
 function closed(schema, isPart = false) {
   if (Array.isArray(schema)) return schema.map((item) => closed(item, isPart));
-  if (typeof schema !== 'object') return schema;
+  if (schema === null || typeof schema !== 'object') return schema;
   const { $ref, ...own } = schema;
   const entries = Object.entries(own).map(([key, value]) => [key, closed(value, key === 'allOf')]);
   const result = Object.fromEntries(entries);
@@ -162,6 +163,71 @@ test('edits, events and history', async () => {
   unseen.delete(`GET ${ZONE}/events 200`);
 });
 
+test('review', async () => {
+  const put = (zone, body, values, status) => call('PUT Z', { zone, ...values }, { body, status });
+  const paint = (zone, body) => call('POST Z/tiles', { zone, 'Idempotency-Key': 'k' }, { body });
+  await put('live', floor(4, 4), {}, 201);
+  await put('draft', { draft_of: 'live' }, {}, 201);
+  await paint('draft', { x: 0, y: 0, tiles: [[2, null, 4]], if_tiles: [[1, null, 5]] });
+  await paint('live', { x: 0, y: 0, tile: 'lava' });
+  assert.ok((await paint('live', { x: 0, y: 0, tile: 'lava' })).repeated);
+  await call('GET Z/diff', { zone: 'draft', from: 'base', limit: 1, offset: 0 });
+  await call('GET Z/diff.png', { zone: 'draft', from_zone: 'live', side: 'after', marks: 0 });
+  await call('GET Z/diff.webp', { zone: 'live', from: 1, to: 2, width: 100 });
+
+  const publish = (body, status) => call('POST Z/publish', { zone: 'draft' }, { body, status });
+  assert.equal((await publish({}, 409)).conflicts.length, 1);
+  await publish({ dry_run: true });
+  await publish({ settle: [{ layer: 0, x: 0, y: 0, prefer: 'draft' }] });
+  await call('POST Z/take-back', { zone: 'live' }, { body: { revision: 2, spare_repainted: true } });
+  for (const values of [{ dry_run: 1 }, { merge: 1, prefer: 'live' }, {}, {}]) {
+    await put('live', floor(4, 4), values);
+  }
+  await call('POST Z/resize', { zone: 'live' }, { body: { width: 5, height: 4, x: -1 } });
+  await call('GET Z/diff', { zone: 'live' });
+  await call('GET Z/history', { zone: 'live' });
+  await call('GET Z', { zone: 'draft', revision: 1 });
+});
+
+test('an imported map', async () => {
+  const { art, ground, tag, tilesets, tmx } = tiled;
+  const property = (value) => tag('properties', {}, tag('property', { name: 'p', type: 'int', value }));
+  for (const [x, status] of [[100, 201], [200, 200]]) {
+    const objects = tag('objectgroup', { name: 'things' }, property(x),
+      tag('object', { id: 1, x, y: 90, width: 9, height: 9 }, property(x)),
+      tag('object', { id: x, gid: 5, x, y: 200, width: 64, height: 96 }));
+    const files = { ...art, 'map.tmx': tmx({}, property(x), tilesets, ground, objects) };
+    assert.equal((await server.put('/v1/zones/map', ...form(files))).status, status);
+  }
+  for (const rest of ['', '/objects', '/atlas.json', '/palette', '/diff', '/history']) {
+    await call(`GET Z${rest}`, { zone: 'map' });
+  }
+});
+
+test('every write to a zone takes its guards', async () => {
+  await call('PUT Z', { zone: 'guarded' }, { body: floor(2, 1), status: 201 });
+  await call('PUT Z', { zone: 'sketch' }, { body: { draft_of: 'guarded' }, status: 201 });
+  const writes = {
+    'PUT Z/tiles.bin': { body: '\x02\x02', ...typed('application/octet-stream') },
+    'PUT Z/tiles.csv': { body: '3,3', ...typed('text/csv') },
+    'PUT Z/tiles.json': { body: { tiles: [[4, 4]] } },
+    'POST Z/tiles': { body: { x: 0, y: 0, tile: 5 } },
+    'POST Z/take-back': { body: { revision: 2 } },
+    'POST Z/revert': { body: { revision: 3 } },
+    'POST Z/publish': { body: {} },
+    'POST Z/resize': { body: { width: 3, height: 3 } },
+    'PUT Z': { body: floor(2, 1) },
+    'DELETE Z': { status: 204 },
+  };
+  for (const [route, options] of Object.entries(writes)) {
+    const send = (values, status) =>
+      call(route, { zone: 'sketch', ...values }, { ...structuredClone(options), status });
+    await send({ if_revision: 99 }, 409);
+    await send({ 'If-Match': '"r99-0"' }, 412);
+    await send({ 'If-Match': (await server.get('/v1/zones/sketch')).headers.etag }, options.status);
+  }
+});
+
 test('art', async () => {
   await call('GET Z/palette');
   await call('GET Z/palette/{code}.png', { code: 2 });
@@ -173,11 +239,16 @@ test('art', async () => {
   }
   const body = { tiles: [{ code: 0, name: 'void' }] };
   await call('PUT /v1/biomes/{name}', { name: 'dungeon' }, { body, status: 409 });
+  await call('PUT /v1/biomes/{name}', { name: 'forest2', 'If-None-Match': '*' }, { body, status: 412 });
+  await call('DELETE /v1/biomes/{name}', { name: 'forest2', 'If-Match': '"x"' }, { status: 412 });
+  await call('DELETE /v1/biomes/{name}', { name: 'forest2' }, { status: 204 });
+  await call('DELETE /v1/biomes/{name}', { name: 'forest' }, { status: 409 });
 });
 
 test('the daemon and its files', async () => {
   const paths = ['v1/access', 'v1/stats', 'metrics', 'healthz', 'readyz', 'openapi.json'];
-  for (const name of [...paths, '', 'client.js', 'client.mjs']) await call(`GET /${name}`);
+  const client = ['js', 'mjs', 'd.ts', 'd.mts'].map((suffix) => `client.${suffix}`);
+  for (const name of [...paths, '', ...client]) await call(`GET /${name}`);
   await call('GET /page/{file}', { file: 'leaflet.css' });
 });
 

@@ -1,5 +1,5 @@
 # Fails if a source file includes a header from a layer above its own, or a library that belongs to
-# another layer.
+# another layer, or the service's parts from anywhere but its own .c files.
 BEGIN {
     count = split("base world formats store cache render service http cli", layers)
     for (i = 1; i <= count; i++)
@@ -26,6 +26,8 @@ function refuse(reason) {
         refuse("name " header " by its path below src/")
     else if ($2 ~ /^"/ && rank[parts[1]] > rank[layer])
         refuse(layer " may not include " header ", from a layer above it")
+    else if (header == "service/parts.h" && FILENAME !~ /^src\/service\/.*\.c$/)
+        refuse("only src/service's .c files may include " header "; call a service function")
     else if (header in home && home[header] != layer)
         refuse("only " home[header] " may include " header)
 }

@@ -81,7 +81,7 @@ static void edit(struct tile_pos at, uint32_t cell, bool mark)
 {
     g_autoptr(GArray) dirty = g_array_new(FALSE, FALSE, sizeof(struct chunk_pos));
     struct zone *after = scene_with_cell(zone, 0, at, cell);
-    use_chunks(chunks_after_edit(cut, after, dirty));
+    use_chunks(chunks_of_edited(cut, after, dirty));
     zone_release(after);
     if (mark)
         images_mark_dirty(&service, zone->name, cut->cut.kind, dirty, zone->revision);

@@ -82,11 +82,9 @@ START_TEST(every_route_is_described_with_the_bodies_it_takes)
     static const struct {
         const char *name;
         enum body_type type;
-    } types[] = {{"application/json", BODY_JSON},
-                 {"application/octet-stream", BODY_RAW},
-                 {"text/csv", BODY_CSV},
-                 {"application/xml", BODY_XML},
-                 {"multipart/form-data", BODY_FILES}};
+    } types[] = {{"application/json", BODY_JSON}, {"application/octet-stream", BODY_RAW},
+                 {"text/csv", BODY_CSV},          {"application/xml", BODY_XML},
+                 {"application/zip", BODY_ZIP},   {"multipart/form-data", BODY_FILES}};
     for (const struct route *route = routes; route < routes + route_count; route++) {
         const json_t *body = json_object_get(operation_of(route), "requestBody");
         unsigned described = 0;

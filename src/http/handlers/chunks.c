@@ -86,7 +86,8 @@ static bool reply_with_view(struct request *request, struct error *err)
     }
     json_t *head = json_pack("{s:I, s:i}", "revision", (json_int_t)request->zone->revision, "baked",
                              view->frame.baked);
-    const struct chunk_list chunks = {"chunks", view->chunks, .viewport = &view->viewport};
+    const struct chunk_list chunks = {"chunks", view->chunks, &view->viewport,
+                                      request->listing.names_revision};
     request->reply.freshness = FRESH_NEVER;
     return reply_bytes(
         request, MHD_HTTP_OK, TYPE_JSON,

@@ -10,6 +10,7 @@ step put_zone, put_layer;                                      /* upload.c */
 step get_zones, get_zone;                                      /* zones.c */
 step post_tiles, post_resize, delete_zone;                     /* edits.c */
 step get_tiles_raw, get_tiles_json, get_tiles_csv, get_export; /* downloads.c */
+step get_objects;                                              /* objects.c */
 step get_history, post_revert, post_take_back, post_publish;   /* history.c */
 step get_diff, get_diff_picture;                               /* diff.c */
 step get_view_picture, get_preview, get_map_tile;              /* pictures.c */

@@ -15,13 +15,8 @@ static bool list_tiles(struct request *request, struct error *err)
     g_string_printf(end, ".png?v=%s", hash_text(art_identity(zone->art)).digits);
     if (request->listing.names_revision)
         g_string_append_printf(end, "&revision=%" PRId64, zone->revision);
-    struct bytes *palette = palette_json(zone, start, end->str);
-    /* Its tag leaves the revision out, as painting does not change it. */
-    request->reply.type = TYPE_JSON;
-    if (!reply_if_unmodified(request, hash_of(palette->data, palette->size)))
-        return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON, palette);
-    bytes_release(palette);
-    return true;
+    /* Painting does not change it, so its tag names no revision. */
+    return reply_revised_document(request, TYPE_JSON, palette_json(zone, start, end->str), -1);
 }
 
 bool get_palette(struct request *request, struct error *err)
