@@ -127,8 +127,16 @@ test('--skip-damaged saves all that is sound, and names the rest', async (t) => 
 test('a database of each schema version is served with all that it holds', async (t) => {
   const fresh = await startServer([], { t });
   await fill(fresh);
-  const untimed = (found) => JSON.stringify(found, (key, value) => (key === 'time' ? 0 : value), 1);
-  const expected = untimed(await survey(fresh));
+  // The oldest stores do not say when a zone was created, nor what a revision touched.
+  const essence = ({ biomes, ...zones }) => [
+    biomes,
+    ...Object.values(zones).map(({ manifest, history, pixels }) => ({
+      manifest: { ...manifest, created: 0 },
+      history: history.revisions.map((row) => [row.revision, row.author, row.action, row.changed]),
+      pixels,
+    })),
+  ];
+  const expected = essence(await survey(fresh));
   const sqlite = (data, input) =>
     execFileSync('sqlite3', [path.join(data, 'isobake.db')], { input });
   const current = Number(sqlite(fresh.data, 'PRAGMA user_version;'));
@@ -138,7 +146,7 @@ test('a database of each schema version is served with all that it holds', async
     const data = scratch();
     sqlite(data, fs.readFileSync(path.join(root, `tests/e2e/fixtures/store-${version}.sql`)));
     const server = await startServer([], { t, data });
-    assert.equal(untimed(await survey(server)), expected);
+    assert.deepEqual(essence(await survey(server)), expected);
     assert.equal(Number(sqlite(data, 'PRAGMA user_version;')), current);
     await server.post('/v1/zones/plain/revert', { revision: 1 });
     assert.deepEqual([...(await server.bytes('/v1/zones/plain/tiles.bin'))], [1, 3]);
