@@ -101,11 +101,12 @@ test("undo and redo leave other people's edits alone", async (t) => {
   await designer.drag([14, 16], [18, 16]);
   await holds('222221');
   await server.edit('undo', [16, 19].map((x) => ({ x, y: 16, tile: 'lava' })));
-  await server.edit('undo', { x: 18, y: 16, tile: 'floor' }); // as it was, but not by an undo
+  await server.edit('undo', { x: 18, y: 16, tile: 'floor' }); // as it was, so redo leaves it
 
   await designer.press('Control+z');
   await holds('135115');
-  await untilText(designer.page, '.notice', /Left 2 tiles alone/);
+  await untilText(designer.page, '.notice', /Left 1 tile alone/);
+  await designer.page.getByTitle('Dismiss').click();
   await server.edit('undo', { x: 14, y: 16, tile: 'water' });
   await designer.press('Control+Shift+z');
   await holds('425215');

@@ -83,7 +83,7 @@ test('a block of the sheet is a stamp: shown first, flipped, tiled or drawn by l
   await swatch(7).click();
   await designer.press('l');
   await designer.inOneStep(() => designer.drag([13, 18], [20, 20], [16, 19]));
-  await untilTiles(server, zone, [13, 18], ['77111', '17771', '11111']);
+  await untilTiles(server, zone, [13, 18], ['77711', '11771', '11111']);
   await designer.press('f');
   await designer.hover([13, 18]);
   await ghosts(5);

@@ -1,6 +1,9 @@
 // Forms in modal dialogs. A failure is shown in the form, which stays open with what was typed.
 import { find, setText } from './dom.js';
-import { cause, notify } from './notices.js';
+import { cause, notify, retract } from './notices.js';
+
+// What can be cancelled has stopped by then.
+const STOPPING_MS = 300;
 
 export class FormDialog {
   /** @param {string} selector */
@@ -45,27 +48,39 @@ export class FormDialog {
    *   when the dialog is closed under it. If it succeeds even so, the user is told.
    */
   open(submit) {
-    const title = find('h2', HTMLElement, this.form).textContent?.replace(/\?$/, '');
     const closed = new AbortController();
     this.form.reset();
     this.showProblem(null);
     this.#setBusy(false);
     this.dialog.onclose = () => this.dialog.open || closed.abort();
-    this.form.onsubmit = async (event) => {
+    this.form.onsubmit = (event) => {
       event.preventDefault();
-      this.showProblem(null);
-      this.#setBusy(true);
-      try {
-        await submit(closed.signal);
-        if (!closed.signal.aborted) this.dialog.close();
-        else notify(`${title}: Cancel came too late, and it was done.`, { kind: 'warning' });
-      } catch (error) {
-        if (!closed.signal.aborted) this.showProblem(error);
-        else if (error !== closed.signal.reason) notify(`${title}: ${cause(error)}`);
-      }
-      if (!closed.signal.aborted) this.#setBusy(false);
+      this.#run(submit, closed.signal);
     };
     if (!this.dialog.open) this.dialog.showModal();
+  }
+
+  /** @param {(cancelled: AbortSignal) => Promise<unknown>} submit @param {AbortSignal} closed */
+  async #run(submit, closed) {
+    const topic = find('h2', HTMLElement, this.form).textContent?.replace(/\?$/, '') ?? '';
+    const tell = (/** @type {string} */ text) =>
+      notify(`${topic}: ${text}`, { kind: 'warning', topic });
+    let timer = 0;
+    closed.onabort = () => (timer = setTimeout(tell, STOPPING_MS, 'it is too late to cancel.'));
+    this.showProblem(null);
+    this.#setBusy(true);
+    try {
+      await submit(closed);
+      if (closed.aborted) tell('Cancel came too late, and it was done.');
+      else this.dialog.close();
+    } catch (error) {
+      if (!closed.aborted) this.showProblem(error);
+      else if (error === closed.reason) retract(topic);
+      else tell(cause(error));
+    }
+    clearTimeout(timer);
+    closed.onabort = null;
+    if (!closed.aborted) this.#setBusy(false);
   }
 }
 

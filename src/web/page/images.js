@@ -18,6 +18,7 @@ export class LazyImage {
   #path = '';
   #loaded = '';
   #seen = false;
+  #disposed = new AbortController();
 
   constructor() {
     owners.set(this.element, this);
@@ -29,7 +30,8 @@ export class LazyImage {
     async () => {
       const path = this.#path;
       if (!this.#seen || path === this.#loaded) return;
-      this.element.src = await dataUrl(await request(path, { priority: 'low' }));
+      const { signal } = this.#disposed;
+      this.element.src = await dataUrl(await request(path, { priority: 'low', signal }));
       this.#loaded = path;
     },
     (error) => hasStatus(error, 0, 503) && setTimeout(() => this.#load(), RETRY_MS),
@@ -49,6 +51,7 @@ export class LazyImage {
 
   dispose() {
     this.#seen = false;
+    this.#disposed.abort();
     observer.unobserve(this.element);
   }
 }

@@ -5,7 +5,7 @@ import { getJson, zonePath } from './api.js';
 import { brush, seed, setRandom, takeUp } from './brush.js';
 import { find, setText } from './dom.js';
 import { count } from './format.js';
-import { projectionOf, span } from './geometry.js';
+import { span } from './geometry.js';
 import { onKey } from './keys.js';
 import { refresher } from './notices.js';
 import { Sheet } from './sheet.js';
@@ -15,7 +15,6 @@ import { openZone, sameShape, wanted, zone } from './state.js';
 /** @typedef {{name: string, first: number, count: number, columns: number}} Tileset */
 
 const FILTER_FROM = 25;
-const PIXEL_ART_WIDTH = 32;
 
 const filter = find('#palette-filter', HTMLInputElement);
 const tilesetChoice = find('#tileset', HTMLSelectElement);
@@ -114,15 +113,12 @@ const load = refresher('The palette could not be read', async () => {
   const manifest = zone.value;
   if (!manifest) return;
   /** @type {{tiles: PaletteTile[], tilesets: Tileset[]}} */
-  const { tiles: list, tilesets: sets = [] } = await getJson(zonePath(manifest.name, 'palette'));
+  const { tiles: list, tilesets: sets } = await getJson(zonePath(manifest.name, 'palette'));
   if (manifest !== zone.value) return;
   // After a reconnection it is mostly the same, and should keep its place.
   if (JSON.stringify([list, sets]) === JSON.stringify([[...tiles.values()], tilesets])) return;
+  sheet.suit(manifest.projection.tile_width);
   take(list, sets);
-  find('#palette').classList.toggle(
-    'pixel-art',
-    projectionOf(manifest).tileWidth <= PIXEL_ART_WIDTH,
-  );
 
   const held = brush.value.length > 0 ? brush.value : lastBrushes.get(manifest.name);
   const suits = held?.every(({ cell, layer }) => tiles.has(codeOf(cell)) && layer === undefined);

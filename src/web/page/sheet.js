@@ -11,10 +11,14 @@ import { ARROWS } from './keys.js';
  * @typedef {Point & {cell: number}} Choice A tile, with its column and row.
  */
 
-// In CSS pixels. A list's tiles have a name under them; a sheet's shrink to fit, down to a size
-// that can still be hit.
+// In CSS pixels. A list's tiles have a name under them; a sheet's shrink to fit, while they
+// can still be hit and made out.
 const LISTED = { width: 60, height: 70 };
-const ON_SHEET = { least: matchMedia('(pointer: coarse)').matches ? 44 : 30, most: 66 };
+const ON_SHEET = {
+  least: matchMedia('(pointer: coarse)').matches ? 44 : 30,
+  legible: 48,
+  most: 66,
+};
 const PADDING = 16;
 // A finger that rests this long drags out a block, where it would otherwise scroll.
 const HOLD_MS = 350;
@@ -26,6 +30,7 @@ export class Sheet {
   #tiles = [];
   /** 0 for as many as fit. */
   #fixedColumns = 0;
+  #least = ON_SHEET.least;
   #grid = { width: 1, height: 0 };
   #cell = LISTED;
   /** @type {Map<number, {element: HTMLElement, image: LazyImage}>} By index. */
@@ -56,6 +61,12 @@ export class Sheet {
     this.#layOut();
   }
 
+  /** @param {number} tileWidth Of the zone's grid. */
+  suit(tileWidth) {
+    this.#least = Math.max(Math.min(tileWidth, ON_SHEET.legible), ON_SHEET.least);
+    this.#box.classList.toggle('pixel-art', tileWidth <= ON_SHEET.least);
+  }
+
   /** @param {Set<number>} codes */
   mark(codes) {
     this.#chosenCodes = codes;
@@ -75,7 +86,7 @@ export class Sheet {
     if (room <= 0) return;
     const width = this.#fixedColumns || Math.max(Math.floor(room / LISTED.width), 1);
     const share = Math.floor(room / width);
-    const side = Math.min(Math.max(share, ON_SHEET.least), ON_SHEET.most);
+    const side = Math.min(Math.max(share, this.#least), ON_SHEET.most);
     this.#cell = this.#fixedColumns ? { width: side, height: side } : { ...LISTED, width: share };
     const current = this.#indexOf(this.#current);
     this.#grid = { width, height: Math.ceil(this.#tiles.length / width) };

@@ -7,6 +7,7 @@ import { find, setText } from './dom.js';
 import { layerFileStem } from './download.js';
 import { count, size } from './format.js';
 import { candidateOf, candidatesOfDrop, findMaps, gather, isTiledJson } from './gather.js';
+import { projectionOf } from './geometry.js';
 import { layerName, tileLayers } from './layers.js';
 import { notify } from './notices.js';
 import { allSaved } from './outbox.js';
@@ -89,11 +90,18 @@ function outcome() {
   return `Replaces the zone ${name} (${zone.width} × ${zone.height}, ${zone.biome ?? 'Tiled'}).`;
 }
 
+/** @param {Manifest | null} zone */
+function hasOwnGrid(zone) {
+  return zone?.projection.orientation === 'isometric' && !projectionOf(zone).hasDiamonds;
+}
+
 /** Offers the fields that this file and this zone call for. */
 async function showFields() {
   const [kind, zone] = [await chosenKind(), existing()];
   const isGrid = ['csv', 'json', 'bin'].includes(kind);
-  layered = isGrid && zone && !zone.biome ? await getJson(zonePath(zone.name)) : null;
+  /** @type {Manifest | null} */
+  const imported = zone && !zone.biome ? await getJson(zonePath(zone.name)) : null;
+  layered = isGrid ? imported : null;
   form.select('layer').disabled = !layered;
   if (layered) offerLayers(layered);
   const isWhole = !layered || form.value('layer') === 'whole';
@@ -101,6 +109,7 @@ async function showFields() {
   form.select('biome').disabled = !isWhole || !['csv', 'bin'].includes(kind);
   for (const side of ['width', 'height']) form.input(side).disabled = !isWhole || kind !== 'bin';
   form.input('native').disabled = !kind || isGrid;
+  if (!settled.has('native')) form.input('native').checked = hasOwnGrid(imported);
   form.input('merge').disabled = !kind || !isWhole || !zone || !form.value('replace');
   setText('#upload-outcome', outcome());
   find('#upload-outcome').classList.toggle('replaces', Boolean(zone && form.value('replace')));
@@ -153,18 +162,10 @@ async function describeRequest(name) {
     const layer = layerQuery(layered, [Number(form.value('layer'))]);
     return { path: zonePath(name, `tiles.${kind}`, { layer }), body };
   }
-  const [biome, width, height] = ['biome', 'width', 'height'].map((key) => form.value(key) || null);
-  const [native, merge] = ['native', 'merge'].map((key) => (form.value(key) ? 1 : null));
-  const map = kind === 'tiled' ? files[0].path : null;
-  const query = {
-    biome,
-    width,
-    height,
-    native,
-    merge,
-    map,
-    keep_biome: kind === 'json' ? 1 : null,
-  };
+  const fields = ['biome', 'width', 'height', 'native', 'merge'];
+  const query = Object.fromEntries(fields.map((key) => [key, form.value(key) || null]));
+  if (kind === 'tiled') query.map = files[0].path;
+  if (kind === 'json') query.keep_biome = '1';
   return { path: zonePath(name, '', query), body };
 }
 
@@ -202,7 +203,7 @@ async function submit(cancelled) {
     const reply = await makeZone(name, () =>
       sendFiles(path, body, headers, { cancelled, onProgress }),
     );
-    const isRevision = reply.unchanged === false || reply.changed > 0;
+    const isRevision = 'changed' in reply ? reply.changed > 0 : !reply.unchanged;
     if (before && isRevision) remember(before, [reply.revision]);
     tell(name, reply);
   } catch (error) {

@@ -93,5 +93,8 @@ export function startZones() {
   for (const value of [zone, zones, wanted]) value.watch(showPanels);
   for (const value of [zone, zones, change, wanted]) value.watch(showTitle);
   for (const value of [zones, wanted]) value.watch(showList);
+  zone.watch((now, before) => {
+    if (now && !before) entries.get(now.name)?.item.scrollIntoView({ block: 'nearest' });
+  });
   filter.oninput = showList;
 }
