@@ -162,12 +162,16 @@ static bool read_list(const json_t *list, struct edit_batch *batch, struct error
 
 bool edits_read(const json_t *document, struct edit_batch *batch, struct error *err)
 {
-    static const char *const batch_keys[] = {"edits", "if_revision", NULL};
-    static const char *const bare_keys[] = {EDIT_KEYS, "if_revision", "edits", NULL};
+    static const char *const batch_keys[] = {"edits", "if_revision", "if_shape", NULL};
+    static const char *const bare_keys[] = {EDIT_KEYS, "if_revision", "if_shape", "edits", NULL};
     const json_t *list = json_object_get(document, "edits");
     *batch = (struct edit_batch){.bare = !list};
     if (!json_expect_object(document, "the body", list ? batch_keys : bare_keys, err))
         return false;
+    const json_t *shape = json_object_get(document, "if_shape");
+    if (shape && !json_is_string(shape))
+        return json_refuse(shape, "if_shape", "the manifest's shape, a string", err);
+    batch->if_shape = g_strdup(json_string_value(shape));
     if (list)
         return read_list(list, batch, err);
     batch->count = 1;

@@ -1,10 +1,16 @@
 /* The writes that need nothing but the zone as it is. */
+#include <string.h>
+
 #include "formats/resize.h"
 #include "service/proposal.h"
 
 bool propose_edit(struct proposal *proposal, struct write *write, const struct zone *now,
                   struct error *err)
 {
+    const char *shape = write->batch.if_shape;
+    if (shape && strcmp(shape, hash_text(match_key(now)).digits) != 0)
+        return fail(err, ERROR_CONFLICT,
+                    "the zone has been resized or replaced since it had that shape");
     g_autoptr(GArray) repainted = g_array_new(FALSE, FALSE, sizeof(struct cell_run));
     struct edit_report report = {.repainted = repainted};
     struct zone *edited = zone_edit(now, &write->batch, &report, err);

@@ -18,6 +18,7 @@ void edit_batch_clear(struct edit_batch *batch)
         clear_choices(&batch->edits[i].if_tiles);
     }
     g_free(batch->edits);
+    g_free(batch->if_shape);
     *batch = (struct edit_batch){0};
 }
 

@@ -29,7 +29,8 @@ struct edit {
 struct edit_batch {
     struct edit *edits;
     size_t count;
-    bool bare; /* one edit, not in a list: errors say "x", not "edits[0].x" */
+    char *if_shape; /* the match_key() that the zone must have, as text; NULL for any */
+    bool bare;      /* one edit, not in a list: errors say "x", not "edits[0].x" */
 };
 
 /* Frees what the batch holds. */

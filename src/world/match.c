@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "world/lineage.h"
+
 /* Whether item `from` of one list may be item `to` of the other. */
 typedef bool likeness(const struct match *match, int from, int to);
 
@@ -160,4 +162,24 @@ bool match_same_area(const struct match *match)
 {
     return match->shift.x == 0 && match->shift.y == 0 && match->from->width == match->to->width &&
            match->from->height == match->to->height;
+}
+
+static struct hash mix_text(struct hash hash, const char *text)
+{
+    return hash_mix(hash, hash_of(text, strlen(text)));
+}
+
+struct hash match_key(const struct zone *zone)
+{
+    uint64_t words[] = {(uint64_t)zone->lineage->created, (uint64_t)zone->width,
+                        (uint64_t)zone->height,           (uint64_t)zone->origin.x,
+                        (uint64_t)zone->origin.y,         zone->projection.shape.orientation};
+    struct hash key = mix_text(hash_of_words(words, G_N_ELEMENTS(words)), zone->biome);
+    for (int i = 0; i < zone->layer_count; i++)
+        key = hash_mix_number(mix_text(key, zone->layers[i].name), !zone->layers[i].grid);
+    size_t count = 0;
+    const struct art_tileset *tilesets = zone->source ? art_tilesets(zone->art, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        key = hash_mix_number(mix_text(key, tilesets[i].name), tilesets[i].first);
+    return key;
 }

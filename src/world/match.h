@@ -37,4 +37,8 @@ int match_layer_back(const struct match *match, int layer);
 /* Whether the two cover the same tiles. */
 bool match_same_area(const struct match *match);
 
+/* Of a stored zone: the same for as long as a place, a layer's index and a cell's value keep their
+ * meanings, so that an edit which was made for one snapshot suits the other. */
+struct hash match_key(const struct zone *zone);
+
 #endif

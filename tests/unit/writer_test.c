@@ -106,7 +106,7 @@ static struct write *edit(const char *name, int x, uint32_t code, int64_t if_rev
     struct tile_choice tile = {true, .code = code};
     struct edit one = {
         {x, 0, 1, 1}, .layer_index = -1, .tiles = {1, .list = g_memdup2(&tile, sizeof tile)}};
-    write->batch = (struct edit_batch){g_memdup2(&one, sizeof one), 1, true};
+    write->batch = (struct edit_batch){g_memdup2(&one, sizeof one), 1, .bare = true};
     write->guard.revision = if_revision;
     return write;
 }
