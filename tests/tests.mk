@@ -15,6 +15,7 @@ check_PROGRAMS = \
 	tests/unit/grids_test \
 	tests/unit/images_test \
 	tests/unit/json_test \
+	tests/unit/merge_test \
 	tests/unit/openapi_test \
 	tests/unit/paths_test \
 	tests/unit/picture_test \

@@ -23,7 +23,10 @@ function assertCovers(actual, expected, place) {
 }
 
 async function assertAsReleased(kind, server) {
-  assertCovers(await interview(server), JSON.parse(String(unpack(`${kind}.answers.json`))), kind);
+  // The palette's URLs are read from it, so how their versions are made is free to change.
+  const recorded = String(unpack(`${kind}.answers.json`));
+  const comparable = (text) => JSON.parse(text.replace(/(\/palette\/\d+\.png)\?v=\w+/g, '$1'));
+  assertCovers(comparable(JSON.stringify(await interview(server))), comparable(recorded), kind);
 
   // The reverts have stored the old maps anew, and they must come back under the same rules.
   const manifests = async () => {
