@@ -398,17 +398,15 @@ void proposal_check_memory(struct proposal *proposal, const GPtrArray *earlier)
          after - before, after, limit);
 }
 
-bool proposal_append(struct proposal *proposal, int64_t *sequence, struct error *err)
+void proposal_append(struct proposal *proposal, int64_t *sequence)
 {
     g_assert(this_thread_is("writer"));
     for (guint i = 0; i < proposal->steps->len; i++) {
         struct record *record = &g_array_index(proposal->steps, struct step, i).record;
         record->time_ms = clock_wall_ms();
-        if (!store_append(proposal->service->store, record, err))
-            return false;
+        store_append(proposal->service->store, record);
         *sequence = record->sequence;
     }
-    return true;
 }
 
 void proposal_publish(struct proposal *proposal)

@@ -38,7 +38,7 @@ size_t proposal_bytes(const struct proposal *proposal);
 /* Refuses its write if that would pass the memory limit, after the proposals in `earlier`. */
 void proposal_check_memory(struct proposal *proposal, const GPtrArray *earlier);
 /* Moves `*sequence` to its last record. */
-bool proposal_append(struct proposal *proposal, int64_t *sequence, struct error *err);
+void proposal_append(struct proposal *proposal, int64_t *sequence);
 /* Only once it is committed. */
 void proposal_publish(struct proposal *proposal);
 

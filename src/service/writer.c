@@ -128,8 +128,7 @@ static bool commit(struct writer *writer, const GPtrArray *group, struct error *
     int64_t started = clock_now_ns();
     int64_t sequence = writer->sequence;
     for (guint i = 0; i < group->len; i++)
-        if (!proposal_append(group->pdata[i], &sequence, err))
-            return false;
+        proposal_append(group->pdata[i], &sequence);
     if (sequence == writer->sequence)
         return true;
     if (!store_commit(service->store, err))

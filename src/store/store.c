@@ -188,9 +188,8 @@ bool store_begin(struct store *store, int64_t *head, struct error *err)
     return true;
 }
 
-bool store_append(struct store *store, struct record *record, struct error *err)
+void store_append(struct store *store, struct record *record)
 {
-    (void)err;
     g_assert(store->in_transaction);
     record->sequence = store->seen.sequence + store->appended->len + 1;
     struct record copy = *record;
@@ -200,7 +199,6 @@ bool store_append(struct store *store, struct record *record, struct error *err)
     copy.payload = bytes_retain(record->payload);
     copy.files = bundle_retain(record->files);
     g_array_append_val(store->appended, copy);
-    return true;
 }
 
 static const struct record *appended_at(const struct store *store, guint index)

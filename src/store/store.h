@@ -61,9 +61,9 @@ bool store_has_lost(const struct store *store);
 
 /* Starts a transaction that excludes every other writer, and gives the log's last sequence. */
 bool store_begin(struct store *store, int64_t *head, struct error *err);
-/* Sets `record->sequence`. A deletion, or any record of a biome, drops the subject's earlier ones.
- */
-bool store_append(struct store *store, struct record *record, struct error *err);
+/* Sets `record->sequence`, and keeps a copy for the commit to write. A deletion, or any record of a
+ * biome, drops the subject's earlier ones. */
+void store_append(struct store *store, struct record *record);
 /* Durable once it returns true. Ends the transaction either way. ERROR_UNDECIDED means that it may
  * have been committed all the same. Deletions that are alone in it go through on a full disk. */
 bool store_commit(struct store *store, struct error *err);

@@ -155,7 +155,7 @@ static void append(const char *text)
                             .author = "",
                             .payload = payload ? text_bytes(payload) : NULL,
                             .files = files_from(strchr(tail, '+'))};
-    ck_assert_works(store_append(store, &record, &err));
+    store_append(store, &record);
     bytes_release(record.payload);
     bundle_release(record.files);
 }
@@ -287,7 +287,8 @@ START_TEST(every_field_comes_back_whatever_its_bytes)
                             .payload = bytes_take(data, SIZE),
                             .files = files_from("+caf\xe9\\tiles.png:x")};
     begin();
-    ck_assert_works(store_append(store, &record, &err) && store_commit(store, &err));
+    store_append(store, &record);
+    ck_assert_works(store_commit(store, &err));
     ck_assert_fails(store_read_revision(store, "007", record.revision, compare, &record, &err), err,
                     "seen");
     bytes_release(record.payload);
