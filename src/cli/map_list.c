@@ -39,6 +39,9 @@ static char *zone_named_after(const char *path)
 
 void map_list_add(GPtrArray *maps, const char *path, const char *zone)
 {
+    for (guint i = 0; i < maps->len; i++)
+        if (strcmp(((struct listed_map *)maps->pdata[i])->path, path) == 0)
+            return;
     struct listed_map *map = g_new0(struct listed_map, 1);
     map->path = g_strdup(path);
     map->zone = zone ? g_strdup(zone) : zone_named_after(path);

@@ -14,7 +14,8 @@ struct listed_map {
 /* Of struct listed_map pointers, which it owns. */
 GPtrArray *map_list_new(void);
 
-/* With no `zone`, it is named after the file: "Old Town.tmx" becomes "Old-Town". */
+/* With no `zone`, it is named after the file: "Old Town.tmx" becomes "Old-Town". A path
+ * that is listed already is passed over. */
 void map_list_add(GPtrArray *maps, const char *path, const char *zone);
 
 /* Adds the Tiled maps in or below `folder` in the order of their paths, or its grids if it has

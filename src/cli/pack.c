@@ -7,36 +7,42 @@
 #include "cli/usage.h"
 
 struct request {
-    char **paths; /* borrowed, and NULL-ended */
+    char **operands; /* files, or else more zones; borrowed, and NULL-ended */
     char *output, *server, *token_file, *source, *format;
     char **zones;
     gboolean used_only;
     struct map_options map;
 };
 
-static bool list_maps(const struct request *request, GPtrArray *maps, struct error *err)
+static bool list_files(const struct request *request, GPtrArray *maps, struct error *err)
 {
-    for (char **path = request->paths; *path; path++) {
+    for (char **path = request->operands; *path; path++) {
         if (!g_file_test(*path, G_FILE_TEST_IS_DIR))
             map_list_add(maps, *path, NULL);
         else if (!map_list_add_folder(maps, *path, NULL, err))
             return false;
     }
-    for (guint i = 0; i < maps->len; i++)
-        if (!listed_map_check(maps->pdata[i], err))
-            return false;
     return true;
 }
 
-static bool list_zones(const struct request *request, GPtrArray *maps, struct error *err)
+static bool list_zones(char **names, GPtrArray *maps, struct error *err)
 {
-    for (char **name = request->zones; name && *name; name++) {
-        if (!name_check("zone", *name, err))
+    for (; *names; names++) {
+        if (!name_check("zone", *names, err))
             return false;
-        if (!g_strv_contains((const char *const *)name + 1, *name))
-            map_list_add(maps, *name, *name);
+        map_list_add(maps, *names, *names);
     }
     return true;
+}
+
+static bool list_maps(const struct request *request, GPtrArray *maps, struct error *err)
+{
+    bool listed = request->server ? list_zones(request->zones, maps, err) &&
+                                        list_zones(request->operands, maps, err)
+                                  : list_files(request, maps, err);
+    for (guint i = 0; listed && i < maps->len; i++)
+        listed = listed_map_check(maps->pdata[i], err);
+    return listed;
 }
 
 static bool add_all(const struct pack *pack, const struct request *request, const GPtrArray *maps,
@@ -60,7 +66,7 @@ static bool add_all(const struct pack *pack, const struct request *request, cons
 static bool write_pack(struct pack *pack, const struct request *request, struct error *err)
 {
     g_autoptr(GPtrArray) maps = map_list_new();
-    if (!list_maps(request, maps, err) || !list_zones(request, maps, err))
+    if (!list_maps(request, maps, err))
         return false;
     struct remote *remote = NULL;
     if (request->server && !(remote = remote_new(request->server, request->token_file, err)))
@@ -86,10 +92,11 @@ static bool check_inputs(const struct request *request, struct error *err)
     if (!request->server && (request->zones || request->token_file))
         return fail(err, ERROR_INVALID, "--zone and --token-file need --server");
     if (!request->server)
-        return request->paths[0] ||
+        return request->operands[0] ||
                fail(err, ERROR_INVALID, "FILE is missing: name the maps to pack, or a --server");
-    if (request->paths[0])
-        return fail(err, ERROR_INVALID, "give files or --server, not both");
+    if (request->operands[0] &&
+        (!request->zones || g_file_test(request->operands[0], G_FILE_TEST_IS_REGULAR)))
+        return fail(err, ERROR_INVALID, "give files, or --server and --zone, but not both");
     if (!request->zones)
         return fail(err, ERROR_INVALID, "--zone is missing: name each zone to pack");
     if (map->import.native || map->import.strict || map->import.hidden || map->biome ||
@@ -122,7 +129,7 @@ static int run(int argc, char **argv, struct request *request)
         {"server", 0, 0, G_OPTION_ARG_STRING, &request->server,
          "Pack a daemon's zones, in place of files", "URL"},
         {"zone", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->zones,
-         "A zone of that daemon; may be repeated", "NAME"},
+         "The zones of that daemon; may be repeated", "NAME..."},
         {"token-file", 0, 0, G_OPTION_ARG_FILENAME, &request->token_file,
          "Send this file's first token", "FILE"},
         {"source", 0, 0, G_OPTION_ARG_STRING, &request->source,
@@ -143,7 +150,7 @@ static int run(int argc, char **argv, struct request *request)
     if (!parse_options(context, &argc, &argv, INT_MAX - 1))
         return EXIT_USAGE;
 
-    request->paths = argv + 1;
+    request->operands = argv + 1;
     struct error err;
     struct pack pack;
     if (!check_inputs(request, &err) || !read_choices(request, &pack, &err))
