@@ -31,7 +31,8 @@ async function enter(zone, spawnName) {
   level = null;
   map.configure({ ...WORLD, zone, onError: (error) => show('#message', error.message) });
   if (!(await map.init())) return setTimeout(enter, 2000, zone, spawnName);
-  const [objects, { properties, tiles }] = await Promise.all([map.getObjects(), map.getProperties()]);
+  const objects = await map.getObjects();
+  const { properties, tiles } = await map.getProperties();
 
   if (!deeds.has(zone)) deeds.set(zone, []);
   for (const [x, y, tile] of deeds.get(zone)) map.setTile(x, y, tile, 'things');
@@ -111,7 +112,8 @@ function walk(seconds, view) {
 
 /** Fits the canvas to the window, in whole screen pixels for each of the art's. */
 function fit() {
-  const scale = Math.round(devicePixelRatio * (Math.min(innerWidth, innerHeight) < 600 ? 1 : 2)) || 1;
+  const zoom = Math.min(innerWidth, innerHeight) < 600 ? 1 : 2;
+  const scale = Math.max(Math.round(zoom * devicePixelRatio), 1);
   const width = Math.ceil((innerWidth * devicePixelRatio) / scale);
   const height = Math.ceil((innerHeight * devicePixelRatio) / scale);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });

@@ -91,7 +91,7 @@ export interface Client extends Renderer {
    * phone cuts the streams of a hidden page without a word.
    * @returns ends the watch
    */
-  watchStream(stream: EventSource, onDoubt: (why: 'silent' | 'visible') => void): () => void;
+  watchStream(stream: EventSource, onDoubt: (why: "silent" | "visible") => void): () => void;
 }
 
 declare const TileMapRenderer: Client;

@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import zlib from 'node:zlib';
 import { times } from './support/api.js';
 import { map, project, tileImage, tileset } from './support/push.js';
-import { binary, decodePng, root, run, scratch } from './support/server.js';
+import { binary, decodePng, root, run, scratch, scratchFile } from './support/server.js';
 
 const MOVED = `layer "ground": 2 cells changed, from (8, 8) to (9, 8)
   (8, 8): 1 of "ground" -> 0 of "ground"
@@ -29,7 +29,8 @@ function hasColour({ data }, colour) {
 test('it lists the changed cells, draws them, and exits as diff does', async () => {
   assert.deepEqual(await diffWith(map(8)), [0, '']);
   const cwd = scratch({ ...project, 'maps/new.tmx': map(9) });
-  const { status, stdout } = await run(['diff', 'maps/town.tmx', 'maps/new.tmx', '-o', 'a.png'], { cwd });
+  const command = ['diff', 'maps/town.tmx', 'maps/new.tmx', '-o', 'a.png'];
+  const { status, stdout } = await run(command, { cwd });
   assert.deepEqual([status, stdout], [1, MOVED]);
   const picture = decodePng(fs.readFileSync(path.join(cwd, 'a.png')));
   assert.ok(hasColour(picture, 0x00c800) && hasColour(picture, 0x5a5a5a));
@@ -58,8 +59,8 @@ test('another encoding, syntax or order of tilesets changes nothing', async () =
 });
 
 test('an infinite map that grows has only its new cells changed', async () => {
-  const chunk = (x, tile) =>
-    `<chunk x="${x}" y="0" width="16" height="16">${times(256, (i) => (i === 17 ? tile : 0))}</chunk>`;
+  const cells = (tile) => times(256, (i) => (i === 17 ? tile : 0));
+  const chunk = (x, tile) => `<chunk x="${x}" y="0" width="16" height="16">${cells(tile)}</chunk>`;
   const infinite = (...chunks) =>
     map(8).replace('<map', '<map infinite="1"').replace(/(?<="csv">)[\d,]*/, chunks.join(''));
   const before = { 'maps/town.tmx': infinite(chunk(0, 1)) };
@@ -107,7 +108,7 @@ test('the text in the manual is what such a change prints', async () => {
   const changed = fs.readFileSync(village, 'utf8')
     .replace(/(name="things".*\n.*\n(?:.*\n){13}(?:\d+,){15})0,0/, '$185,85')
     .replace('x="496" y="432"', 'x="560" y="432"');
-  const { stdout } = await run(['diff', village, path.join(scratch({ 'a.tmx': changed }), 'a.tmx')]);
+  const { stdout } = await run(['diff', village, scratchFile('a.tmx', changed)]);
   assert.equal(stdout, manual.match(/```text\n([^`]*)/)[1]);
 });
 
@@ -119,7 +120,8 @@ test('the recipes for git work as written, on changed, new and deleted maps', ()
     GIT_CONFIG_GLOBAL: '/dev/null',
     GIT_CONFIG_NOSYSTEM: '1',
   };
-  const shell = (script) => String(execFileSync('bash', ['-ec', script], { cwd, env, stdio: 'pipe' }));
+  const shell = (script) =>
+    String(execFileSync('bash', ['-ec', script], { cwd, env, stdio: 'pipe' }));
   shell(`git init -q; git config user.name test; git config user.email test@example.org
     git config diff.renames false; git add art maps; git commit -qm first
     cp next.txt maps/town.tmx; git mv 'maps/old well.tmx' maps/yard.tmx; git commit -qam second

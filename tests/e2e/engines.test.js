@@ -20,7 +20,8 @@ for (const [, name, code] of manual.matchAll(/`([\w-]+\.(?:js|html))`.*\n\n```\w
   fs.writeFileSync(path.join(folder, name), code.replaceAll('http://127.0.0.1:8080', server.url));
 }
 for (const file of ['pixi.js/dist/pixi.min.mjs', 'phaser/dist/phaser.esm.min.js']) {
-  fs.symlinkSync(path.join(root, 'tests/node_modules', file), path.join(folder, path.basename(file)));
+  const installed = path.join(root, 'tests/node_modules', file);
+  fs.symlinkSync(installed, path.join(folder, path.basename(file)));
 }
 
 /** With no GPU, a frame is dear. So the engines draw only when a test looks. */

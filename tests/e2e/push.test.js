@@ -91,8 +91,8 @@ test('a quote and its escape are different names', async () => {
 });
 
 test('images of other kinds are gathered too', async () => {
-  const rock = project['art/tiles/rock.png'];
-  const webp = execFileSync('cwebp', ['-quiet', '-lossless', '-o', '-', '--', '-'], { input: rock });
+  const input = project['art/tiles/rock.png'];
+  const webp = execFileSync('cwebp', ['-quiet', '-lossless', '-o', '-', '--', '-'], { input });
   const changes = { 'art/ground.tsx': tileset('tiles/grass.png', 'r.webp'), 'art/r.webp': webp };
   assert.equal((await pushTown('webp', changes)).stderr, '');
   assert.deepEqual(await colourAt(server, 'webp', 8), [90, 90, 90]);

@@ -38,7 +38,8 @@ export const pine = [
   ]),
 ];
 
-export const bush = [[-0.12, 0.1, 0.24], [0.16, -0.08, 0.2], [0.12, 0.18, 0.15]].map(([x, y, r]) => [
+const TUFTS = [[-0.12, 0.1, 0.24], [0.16, -0.08, 0.2], [0.12, 0.18, 0.15]];
+export const bush = TUFTS.map(([x, y, r]) => [
   rough(ball(x, y, 0.7 * r, r), 0.025, 26),
   (...point) => [chance(...point.map((p) => floor(p * 18))) < 0.06 ? 0xe8566a : 0x4c9a48, 0],
 ]);
@@ -121,7 +122,8 @@ export const cottage = [
   [
     (x, y, z) => max(box(0, 0, 1.22, 1.12, 0, 3)(x, y, z), (z + 0.75 * abs(y) - 2.1) * 0.8),
     (x, y, z) => {
-      const isBeam = abs(z - 1.2) < 0.05 || abs(fraction((x > 1.2 ? y : x) / 1.16 + 0.5) - 0.5) < 0.05;
+      const along = fraction((x > 1.2 ? y : x) / 1.16 + 0.5);
+      const isBeam = abs(z - 1.2) < 0.05 || abs(along - 0.5) < 0.05;
       return isBeam ? [0x6b4630, 0] : [0xf0e0bc, 0.5];
     },
   ],
@@ -149,9 +151,10 @@ export function hero(stride) {
     [ball(-0.13 * side * stride, 0.2 * side, 0.37, 0.05), SKIN],
     [ball(0.15, 0.07 * side, 0.73, 0.03), 0x28203a],
   ]);
+  const belted = (x, y, z) => [abs(z - 0.35) < 0.025 ? GOLD : 0xd8483c, 0.5];
   return [
     ...limbs,
-    [post(0, 0, 0.22, 0.6, 0.18, 0.11), (x, y, z) => [abs(z - 0.35) < 0.025 ? GOLD : 0xd8483c, 0.5]],
+    [post(0, 0, 0.22, 0.6, 0.18, 0.11), belted],
     [box(-0.17, 0, 0.06, 0.1, 0.33, 0.56), WOOD],
     [ball(0, 0, 0.74, 0.17), () => [SKIN, 0.8]],
     [ball(-0.05, 0, 0.8, 0.18), 0x7a4526],

@@ -49,7 +49,7 @@ function declareCalls(program) {
   const { statements } = program.getSourceFile('client.js');
   const [client] = statements.find((one) => nameOf(one) === 'TileMapRenderer').declarationList
     .declarations;
-  const flags = ts.TypeFormatFlags.NoTruncation | ts.TypeFormatFlags.UseSingleQuotesForStringLiteralType;
+  const flags = ts.TypeFormatFlags.NoTruncation;
   const declare = (member) => {
     const type = checker.getTypeOfSymbol(member);
     const [call] = type.getCallSignatures();
