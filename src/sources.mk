@@ -130,8 +130,7 @@ libisobake_a_SOURCES += \
 	src/formats/tiled/tile_notes.c src/formats/tiled/tile_notes.h \
 	src/formats/tiled/tiled.h \
 	src/formats/tiled/tileset.c src/formats/tiled/tileset.h \
-	src/formats/webp.c src/formats/webp.h \
-	src/formats/zone_file.c src/formats/zone_file.h
+	src/formats/webp.c src/formats/webp.h
 
 libisobake_a_SOURCES += \
 	src/store/backup.c src/store/backup.h \

@@ -14,6 +14,7 @@ check_PROGRAMS = \
 	tests/unit/grid_test \
 	tests/unit/grids_test \
 	tests/unit/images_test \
+	tests/unit/import_test \
 	tests/unit/json_test \
 	tests/unit/merge_test \
 	tests/unit/openapi_test \
@@ -24,6 +25,7 @@ check_PROGRAMS = \
 	tests/unit/projection_test \
 	tests/unit/resample_test \
 	tests/unit/settings_test \
+	tests/unit/shelf_test \
 	tests/unit/snapshot_test \
 	tests/unit/sprite_test \
 	tests/unit/store_test \

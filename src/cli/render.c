@@ -1,13 +1,11 @@
 /* `isobake render`: draws a map to an image file, with no daemon. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/commands.h"
 #include "cli/map_file.h"
 #include "cli/output_file.h"
 #include "cli/usage.h"
-#include "formats/encoding.h"
 #include "render/drawing.h"
 
 /* Above the daemon's limit, since the file goes straight to disk. */
@@ -35,15 +33,6 @@ static struct zone *read_zone(const struct render_order *order, struct error *er
     return zone;
 }
 
-/* By the file's suffix, or else PNG. */
-static struct encoding encoding_of(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    enum encoding_kind kind;
-    return (struct encoding){dot && encoding_named(dot + 1, &kind) ? kind : ENCODING_PNG,
-                             DEFAULT_WEBP_QUALITY};
-}
-
 static struct scene_rect crop_of(const struct zone *zone)
 {
     struct tile_rect all = {0, 0, zone->width, zone->height};
@@ -53,7 +42,7 @@ static struct scene_rect crop_of(const struct zone *zone)
 static bool choose_picture(const struct zone *zone, const struct render_order *order,
                            struct picture *picture, struct error *err)
 {
-    const struct encoding_traits *traits = &encodings[encoding_of(order->output).kind];
+    const struct encoding_traits *traits = &encodings[output_file_encoding(order->output).kind];
     struct preview_options options = {.scale = order->scale,
                                       .width = order->width,
                                       .max_pixels = MIN(traits->max_pixels, MAX_FILE_PIXELS),
@@ -109,7 +98,7 @@ static int render(const struct render_order *order)
     bool done = zone && choose_picture(zone, order, &picture, &err);
     if (done) {
         struct output output = {drawing_of_picture(zone, &picture),
-                                .encoding = encoding_of(order->output)};
+                                .encoding = output_file_encoding(order->output)};
         done = output_file_save(order->output, write_picture, &output, &err);
     }
     zone_release(zone);

@@ -41,7 +41,7 @@ static struct image *decode_png(const struct image_format *format, const struct 
 {
     (void)format;
     size_t budget = (size_t)size.width * size.height;
-    return png_decode(file, NULL, &budget, err);
+    return png_decode(file, &budget, err);
 }
 
 static struct size measure_webp(const struct image_format *format, const struct bytes *file)

@@ -3,13 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/annotations_json.h"
 #include "formats/biome/biome_file.h"
 #include "formats/edits.h"
 #include "formats/encoding.h"
 #include "formats/json.h"
+#include "formats/map_formats.h"
+#include "formats/resize.h"
 #include "formats/tiled/export.h"
 #include "formats/tiled/tiled.h"
-#include "formats/zone_file.h"
 #include "render/drawing.h"
 #include "world/chunks.h"
 
@@ -88,13 +90,44 @@ static struct bundle *split(const uint8_t *data, size_t size)
 static void require_same(const struct zone *zone, const struct bundle *files, const char *what)
 {
     struct error err;
-    struct zone *again = tiled_import(files, files->files[0].path, NULL, &err);
+    struct zone *again = tiled_read(files, files->files[0].path, zone_options(zone),
+                                    art_shelf(zone->art), NULL, &err);
     if (!again)
         g_error("%s cannot be imported: %s", what, err.message);
     g_autoptr(owned_diff) diff = diff_new(zone, again);
     if (diff->changed != 0 || diff->alterations.kinds & (ALTERS_SIZE | ALTERS_LAYERS))
         g_error("%s imports as another zone", what);
     zone_release(again);
+}
+
+static void look_at_tiles(const struct art *art)
+{
+    struct error err;
+    struct sprite_batch batch = {0};
+    for (uint32_t id = 0; id < MIN(art_id_limit(art), 4); id++)
+        art_frames(art, id | CELL_FLIP_DIAGONAL, &batch, &err);
+    sprite_batch_clear(&batch);
+}
+
+static void require_valid_annotations(const struct zone *zone)
+{
+    struct bytes *text = annotations_json(zone);
+    json_error_t problem;
+    json_auto_t *parsed = json_loadb((const char *)text->data, text->size, 0, &problem);
+    if (!parsed)
+        g_error("the objects are not JSON: %s", problem.text);
+    bytes_release(text);
+}
+
+static void resize_and_export(const struct zone *zone)
+{
+    struct error err;
+    struct zone *resized = zone_resize(zone, (struct tile_rect){-1, 1, 3, 2}, &err);
+    struct bundle *exported = resized ? export_source(resized, &err) : NULL;
+    if (resized && !exported)
+        g_error("a resized zone cannot be exported: %s", err.message);
+    bundle_release(exported);
+    zone_release(resized);
 }
 
 static void use_zone(struct zone *zone)
@@ -111,7 +144,9 @@ static void use_zone(struct zone *zone)
     if (!zone->source)
         return;
 
-    struct error err;
+    look_at_tiles(zone->art);
+    require_valid_annotations(zone);
+    resize_and_export(zone);
     require_same(zone, zone->source, "the stored source");
     struct bundle *exported = export_source(zone, &err);
     if (!exported)
@@ -124,8 +159,17 @@ static void read_as_zone(const struct bundle *files)
 {
     struct error err = {0};
     g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
-    struct zone *zone = zone_file_read(files, "input", NULL,
-                                       (struct biome_lookup){find_biome, NULL}, strings, &err);
+    /* The input's length chooses the options. */
+    char *hidden[] = {(char *)"a", NULL};
+    struct map_reading reading = {
+        .files = files,
+        .entry = "input",
+        .biomes = {find_biome, NULL},
+        .options = {.rules = files->size & 6 ? IMPORT_RULES : FIRST_IMPORT_RULES,
+                    .native = files->size & 1,
+                    .hidden = hidden},
+        .warnings = strings};
+    struct zone *zone = map_read(&reading, &err);
     if (zone)
         use_zone(zone);
     else if (!err.message[0])

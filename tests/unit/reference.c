@@ -103,7 +103,7 @@ struct image *decoded(struct bytes *png)
 {
     struct error err;
     size_t budget = SIZE_MAX;
-    struct image *image = png_decode(png, NULL, &budget, &err);
+    struct image *image = png_decode(png, &budget, &err);
     ck_assert_msg(image, "%s", err.message);
     bytes_release(png);
     return image;

@@ -47,7 +47,7 @@ static const struct image *sheets_find(struct sheets *sheets, const char *path, 
     struct image *image = g_hash_table_lookup(sheets->images, file);
     if (image)
         return image;
-    image = png_decode(file->content, NULL, &sheets->decode_budget, err);
+    image = png_decode(file->content, &sheets->decode_budget, err);
     if (image)
         g_hash_table_insert(sheets->images, (void *)file, image);
     else

@@ -66,8 +66,7 @@ static bool read_image(png_structp png, png_infop info, struct reading *reading,
     return true;
 }
 
-struct image *png_decode(const struct bytes *file, const struct pixel *key, size_t *pixel_budget,
-                         struct error *err)
+struct image *png_decode(const struct bytes *file, size_t *pixel_budget, struct error *err)
 {
     if (file->size < SIGNATURE_BYTES || png_sig_cmp(file->data, 0, SIGNATURE_BYTES) != 0) {
         fail(err, ERROR_UNSUPPORTED, "the image is not a PNG file; save it as one");
@@ -87,9 +86,6 @@ struct image *png_decode(const struct bytes *file, const struct pixel *key, size
 
     struct image *image = reading.image;
     size_t count = (size_t)image->width * image->height;
-    for (size_t i = 0; key && i < count; i++)
-        if (memcmp(&image->pixels[i], key, sizeof *key) == 0)
-            image->pixels[i].a = 0;
     alpha_multiply(image->pixels, count);
     *pixel_budget -= count;
     return image;

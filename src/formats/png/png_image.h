@@ -6,9 +6,7 @@
 #include "world/image.h"
 
 /* Any colour type and depth; gamma and profiles are ignored, as Tiled ignores them. `pixel_budget`
- * is checked before anything is allocated, then reduced by the image's size. Pixels of the colour
- * `key` (opaque; may be NULL) become transparent. */
-struct image *png_decode(const struct bytes *file, const struct pixel *key, size_t *pixel_budget,
-                         struct error *err);
+ * is checked before anything is allocated, then reduced by the image's size. */
+struct image *png_decode(const struct bytes *file, size_t *pixel_budget, struct error *err);
 
 #endif

@@ -259,9 +259,3 @@ struct zone *tiled_read(const struct bundle *files, const char *entry,
     clear_import(&import, &stack);
     return zone;
 }
-
-struct zone *tiled_import(const struct bundle *files, const char *entry, GPtrArray *warnings,
-                          struct error *err)
-{
-    return tiled_read(files, entry, &(struct import_options){0}, NULL, warnings, err);
-}

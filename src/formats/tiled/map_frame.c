@@ -219,8 +219,13 @@ struct scene_rect map_frame_cover(const struct map_frame *frame)
     int top = (int)MIN(ceil(frame->before.y * scale.y), MAX_OVERHANG);
     int right = (int)MIN(ceil(frame->after.x * scale.x), MAX_OVERHANG);
     int bottom = (int)MIN(ceil(frame->after.y * scale.y), MAX_OVERHANG);
-    return (struct scene_rect){ground.left - left, ground.top - top, ground.width + left + right,
-                               ground.height + top + bottom};
+    struct bounds cover = bounds_of_rect((struct scene_rect){ground.left - left, ground.top - top,
+                                                             ground.width + left + right,
+                                                             ground.height + top + bottom});
+    /* On an odd grid, Tiled's own rectangle may be a few pixels larger. */
+    struct bounds both = bounds_union(cover, bounds_of_rect(map_frame_crop(frame, frame->area)));
+    bool is_near = overhang(cover, both) < frame->grid.x * frame->scale.x / 2;
+    return bounds_rect(is_near ? both : cover);
 }
 
 void map_frame_moves(const struct map_frame *frame, struct point *on_screen, struct point *in_map)

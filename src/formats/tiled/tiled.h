@@ -4,16 +4,13 @@
 
 #include <glib.h>
 
-#include "world/import_options.h"
 #include "world/zone.h"
 
 /* The map among `files` as a prepared, unnamed zone. `entry` is the map's path; NULL finds the only
- * map there. The zone's source is the map and the files that it uses; importing that again gives
- * the same zone. Appends a string (g_free) to `warnings`, which may be NULL, for each thing that is
+ * map there. The zone's source is the map and the files that it uses; reading that again with the
+ * zone's options gives the same zone. It shares what `shelf`, which may be NULL, has already.
+ * Appends a string (g_free) to `warnings`, which may be NULL, for each thing that is forgiven or
  * left out. Never touches the disk. */
-struct zone *tiled_import(const struct bundle *files, const char *entry, GPtrArray *warnings,
-                          struct error *err);
-/* The same, with options. What `shelf`, which may be NULL, has already is shared. */
 struct zone *tiled_read(const struct bundle *files, const char *entry,
                         const struct import_options *options, struct shelf *shelf,
                         GPtrArray *warnings, struct error *err);
