@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/pack_folder.h"
 #include "formats/json.h"
 #include "formats/tiled/tiled.h"
 #include "world/zone.h"
@@ -92,6 +93,13 @@ static bool is_grid(const char *path)
     return has_suffix(path, ".csv") || is_json_that(path, has_cells);
 }
 
+/* A link could lead round in a circle, and a pack's files look like maps. */
+static bool is_searched(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+           !is_pack_folder(path) && !g_str_has_suffix(path, "/node_modules");
+}
+
 static bool find_files(const char *folder, GPtrArray *files, GPtrArray *folders, struct error *err)
 {
     g_autoptr(GError) error = NULL;
@@ -106,9 +114,7 @@ static bool find_files(const char *folder, GPtrArray *files, GPtrArray *folders,
             continue;
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_ptr_array_add(files, g_steal_pointer(&path));
-        else if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
-                 !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
-                 !find_files(path, files, folders, err))
+        else if (is_searched(path) && !find_files(path, files, folders, err))
             return false;
     }
     return true;

@@ -19,8 +19,9 @@ GPtrArray *map_list_new(void);
 void map_list_add(GPtrArray *maps, const char *path, const char *zone);
 
 /* Adds the Tiled maps in or below `folder` in the order of their paths, or its grids if it has
- * no Tiled map; it fails if it has neither. Passes over hidden names, and links to folders. Appends
- * the absolute path (g_free) of each folder that it reads to `folders`, which may be NULL. */
+ * no Tiled map; it fails if it has neither. Passes over hidden names, links to folders, packs and
+ * node_modules. Appends the absolute path (g_free) of each folder that it reads to `folders`, which
+ * may be NULL. */
 bool map_list_add_folder(GPtrArray *maps, const char *folder, GPtrArray *folders,
                          struct error *err);
 

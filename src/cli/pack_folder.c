@@ -88,6 +88,21 @@ static bool check_nothing_is_lost(const struct pack_folder *folder, struct error
     return true;
 }
 
+/* A list of their names, or NULL if the folder is no pack. */
+static json_t *zones_packed_in(const char *path)
+{
+    g_autofree char *file = g_build_filename(path, INDEX, NULL);
+    json_auto_t *index = json_load_file(file, 0, NULL);
+    json_t *zones = json_object_get(index, ZONES);
+    return json_is_array(zones) ? json_incref(zones) : NULL;
+}
+
+bool is_pack_folder(const char *path)
+{
+    json_auto_t *zones = zones_packed_in(path);
+    return zones != NULL;
+}
+
 struct pack_folder *pack_folder_open(const char *path, struct error *err)
 {
     if (access(path, F_OK) == 0 && !g_file_test(path, G_FILE_TEST_IS_DIR)) {
@@ -97,15 +112,12 @@ struct pack_folder *pack_folder_open(const char *path, struct error *err)
     struct pack_folder *folder = g_new(struct pack_folder, 1);
     *folder = (struct pack_folder){
         .path = g_strdup(path),
+        .earlier = zones_packed_in(path),
         .zones = json_object(),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .stored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .made = g_ptr_array_new_with_free_func(g_free),
     };
-    g_autofree char *index = g_build_filename(path, INDEX, NULL);
-    json_auto_t *earlier = json_load_file(index, 0, NULL);
-    if (json_is_array(json_object_get(earlier, ZONES)))
-        folder->earlier = json_incref(json_object_get(earlier, ZONES));
     if (check_nothing_is_lost(folder, err))
         return folder;
     pack_folder_close(folder);

@@ -6,6 +6,8 @@
 
 #include "base/bytes.h"
 
+bool is_pack_folder(const char *path);
+
 /* Makes the folder if need be. It may hold an earlier pack, and files of the user's own. */
 struct pack_folder *pack_folder_open(const char *path, struct error *err);
 
