@@ -15,9 +15,11 @@ enum { PROBE_BYTES = 64 << 10 }; /* more than an ordinary commit takes */
 struct store {
     int folder_lock; /* -1 for PostgreSQL */
 
-    pthread_mutex_t write_lock; /* guards these two; held from store_begin() to the end */
+    pthread_mutex_t write_lock; /* guards these four; held from store_begin() to the end */
     struct sql *writer;
     struct reserve *reserve; /* NULL for PostgreSQL */
+    struct log_mark seen;    /* the last record known to be committed */
+    unsigned seen_epoch;     /* the writer's reconnections by then */
 
     pthread_mutex_t read_lock; /* guards these two */
     struct sql *reader;
@@ -28,9 +30,7 @@ struct store {
 
     /* The writing thread's own. */
     bool in_transaction;
-    GArray *appended;     /* the transaction's records, which own their parts */
-    struct log_mark seen; /* the last record known to be committed */
-    unsigned seen_epoch;  /* the writer's reconnections by then */
+    GArray *appended; /* the transaction's records, which own their parts */
 };
 
 static void clear_record(void *data)
@@ -299,8 +299,9 @@ bool store_fold(struct store *store, const char *zone, int64_t revision, struct 
 {
     struct record state = {.name = zone, .revision = revision, .payload = payload, .files = files};
     struct work work = {write_fold, &state, .frees = true};
-    return leave_writer(store,
-                        enter_writer(store, SQL_WRITE, err) && commit_work(store, work, err));
+    /* The state may have been rebuilt from records that a failover has since lost. */
+    return leave_writer(store, enter_writer(store, SQL_WRITE, err) && find_head(store, err) &&
+                                   commit_work(store, work, err));
 }
 
 /* Call leave_reader() afterwards, even on failure. */

@@ -37,7 +37,7 @@ typedef bool record_visitor(void *context, const struct record *record, struct e
 struct store_options {
     const char *folder;    /* SQLite: made if absent, and locked against a second daemon */
     const char *url;       /* PostgreSQL, if not NULL */
-    void (*on_loss)(void); /* called once, on the writer's thread, as store_has_lost() turns true */
+    void (*on_loss)(void); /* called once, on any thread, as store_has_lost() turns true */
 };
 
 struct store *store_open(const struct store_options *options, struct error *err);

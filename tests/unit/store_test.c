@@ -411,6 +411,16 @@ START_TEST(a_log_that_lost_a_commit_is_refused_even_once_it_is_long_again)
 }
 END_TEST
 
+START_TEST(nothing_is_folded_into_a_log_that_lost_a_commit)
+{
+    open_at(new_place(_i));
+    commit("a 1 s, a 2 d");
+    run_sql(&where, "UPDATE isobake_records SET time_ms = 7 WHERE sequence = 2");
+    ck_assert_fails(store_fold(store, "a", 2, NULL, NULL, &err), err, "has lost change 2");
+    ck_assert(store_has_lost(store));
+}
+END_TEST
+
 START_TEST(a_newer_schema_is_refused)
 {
     struct store_options place = new_place(_i);
@@ -464,6 +474,7 @@ void add_tests(TCase *tests)
         a_probe_leaves_no_trace,
         changed_bytes_fail_the_checksum,
         a_log_that_lost_a_commit_is_refused_even_once_it_is_long_again,
+        nothing_is_folded_into_a_log_that_lost_a_commit,
         a_newer_schema_is_refused,
         a_backup_restores_into_each_kind_of_store,
     };
