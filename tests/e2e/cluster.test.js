@@ -92,15 +92,21 @@ test('a daemon that missed its notices catches up when asked, and by itself', as
 
 test('a commit whose answer is lost is reported as undecided, and then shows', async (t) => {
   const wire = new Wire();
-  const [, b] = await startPair(t, { wire });
+  const [a, b] = await startPair(t, { wire });
   await b.putZone('z', { width: 1, height: 1, fill: 1 });
   const events = await b.events('z');
   wire.cutsNextCommit = true;
-  const { status, json } = await b.post(`${Z}/tiles`, { x: 0, y: 0, tile: 2 });
+  const headers = { 'idempotency-key': 'stroke-1' };
+  const send = (node) => node.post(`${Z}/tiles`, { x: 0, y: 0, tile: 2 }, { headers });
+  const { status, json } = await send(b);
   assert.equal(status, 504);
   assert.match(json.detail, /may or may not have been stored/);
   assert.equal((await events.next()).id, '2');
   assert.deepEqual([...(await b.bytes(`${Z}/tiles.bin`))], [2]);
+
+  await b.edit('z', { x: 0, y: 0, tile: 3 });
+  const { revision, repeated } = (await send(a)).json;
+  assert.deepEqual([revision, repeated], [2, true]);
 });
 
 test('a database that falls silent holds up no read of a zone', async (t) => {
