@@ -112,11 +112,29 @@ test('a tile object covers who is behind its foot', async () => {
   await assertDrawnInOrder(cases, { source: 'atlas' });
 });
 
-test('on a square grid rows decide, and an overhead layer covers everyone', async () => {
+test('on a square grid rows decide, unless a layer is overhead or underfoot', async () => {
   const row = times(3, (i) => tower(6 + i, 7));
   await stage(row, { orientation: 'orthogonal' });
   await assertDrawnInOrder([[actor(7.5, 6.5), ...row], [...row, actor(6.5, 7.5)]], {});
   await assertDrawnInOrder([[actor(6.5, 7.5), ...row]], { overhead: ['walls'] });
+  await assertDrawnInOrder([[...row, actor(7.5, 6.5)]], { underfoot: ['walls'] });
+});
+
+test('a higher layer shows on what hides an actor, but not on the actor', async () => {
+  await stage([tower(7, 7)], {}, layer({ name: 'decals' }, (x, y) => x === 6 && y === 5 && 2));
+  await game.init({ zone: 'stage', source: 'atlas' });
+  await game.lookAt(7, 7);
+  const { behindTower, beside, decal } = await game.run((game) => {
+    const pixel = (x, y) => [...game.ctx.getImageData(210 + x, 150 + y, 1, 1).data];
+    const decal = pixel(12, -44);
+    const ctx = new OffscreenCanvas(120, 40).getContext('2d');
+    ctx.fillRect(0, 0, 120, 40);
+    game.actors = [{ wx: 6.5, wy: 6.5, image: ctx.canvas }];
+    game.frame();
+    return { decal, behindTower: pixel(12, -44), beside: pixel(40, -48) };
+  });
+  assert.deepEqual(behindTower, decal);
+  assert.deepEqual(beside, [0, 0, 0, 255]);
 });
 
 test('an actor can be a part of an image, with an anchor of its own', async () => {

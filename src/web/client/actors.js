@@ -23,6 +23,8 @@ class Placing {
   /** Where it is on the scratch canvas; -1 if nothing covers it. */
   scratchX = -1;
   scratchY = 0;
+  /** Whether the scene draws, over what covers it, something that does not. */
+  isOverlaid = false;
 
   /** @param {number} index in the game's list */
   constructor(index) {
@@ -82,6 +84,21 @@ class Placing {
       ctx.drawImage(image, imageX, imageY, width, height, x, y, width, height);
     }
   }
+
+  /**
+   * Comes to the same as drawing it first, but lets an overlay fall on its covers alone. Slower.
+   * @param {Context2D} ctx of the scratch canvas, which has those already
+   */
+  drawUnder(ctx) {
+    const { box, scratchX, scratchY } = this;
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(scratchX, scratchY, box.right - box.left, box.bottom - box.top);
+    ctx.clip();
+    ctx.globalCompositeOperation = 'destination-atop';
+    this.draw(ctx, scratchX, scratchY);
+    ctx.restore();
+  }
 }
 
 class ActorPainter {
@@ -98,15 +115,15 @@ class ActorPainter {
   #shelf = new Box();
   /**
    * What covers the actors on it. The list is never shortened.
-   * @type {{placing: Placing, sprite: Sprite, x: number, y: number}[]}
+   * @type {{placing: Placing, sprite: Sprite, x: number, y: number, inFront: boolean}[]}
    */
   #covers = [];
   #coverCount = 0;
   #current = new Placing(0);
 
   /** @param {Settings} settings */
-  constructor({ overhead }) {
-    this.#depth = new Depth(overhead);
+  constructor(settings) {
+    this.#depth = new Depth(settings);
   }
 
   get bytes() {
@@ -164,22 +181,25 @@ class ActorPainter {
   #cover(placing, scene) {
     const before = this.#coverCount;
     placing.scratchX = -1;
+    placing.isOverlaid = false;
     this.#current = placing;
-    if (scene && !placing.box.isEmpty) this.#depth.visitInFront(scene, placing, this.#addCover);
+    if (scene && !placing.box.isEmpty) this.#depth.visitCovers(scene, placing, this.#addCover);
     if (this.#coverCount === before || this.#shelve(placing, before === 0)) return true;
     this.#coverCount = before;
     return false;
   }
 
-  /** @type {SceneVisitor} */
-  #addCover = ({ sprite }, x, y) => {
+  /** @type {CoverVisitor} */
+  #addCover = ({ sprite }, x, y, inFront) => {
     if (!sprite) return;
     const placing = this.#current;
-    const cover = (this.#covers[this.#coverCount++] ??= { placing, sprite, x, y });
+    const cover = (this.#covers[this.#coverCount++] ??= { placing, sprite, x, y, inFront });
     cover.placing = placing;
     cover.sprite = sprite;
     cover.x = x;
     cover.y = y;
+    cover.inFront = inFront;
+    placing.isOverlaid ||= !inFront;
   };
 
   /**
@@ -228,12 +248,19 @@ class ActorPainter {
     ctx.globalCompositeOperation = 'source-over';
     for (let i = start; i < end; i++) {
       const placing = this.#placings[i];
-      if (placing.scratchX >= 0) placing.draw(ctx, placing.scratchX, placing.scratchY);
+      const { scratchX, scratchY, isOverlaid } = placing;
+      if (scratchX >= 0 && !isOverlaid) placing.draw(ctx, scratchX, scratchY);
     }
     ctx.globalCompositeOperation = 'source-atop';
     for (let i = 0; i < this.#coverCount; i++) {
-      const { placing, sprite, x, y } = this.#covers[i];
+      const { placing, sprite, x, y, inFront } = this.#covers[i];
+      const alone = placing.isOverlaid && inFront;
+      if (alone) ctx.globalCompositeOperation = 'source-over';
       sprite.draw(ctx, x, y, placing.box, placing.scratchX, placing.scratchY);
+      if (alone) ctx.globalCompositeOperation = 'source-atop';
+    }
+    for (let i = start; i < end; i++) {
+      if (this.#placings[i].isOverlaid) this.#placings[i].drawUnder(ctx);
     }
   }
 

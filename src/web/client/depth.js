@@ -1,31 +1,41 @@
 // Which of a scene's figures stand in front of an actor.
-/* global TileLayer */
+/* global Box, TileLayer */
 /* exported Depth */
+
+/** @typedef {(figure: Figure, x: number, y: number, inFront: boolean) => void} CoverVisitor */
 
 class Depth {
   #overhead;
+  #underfoot;
   // Of the search under way.
   #scene = /** @type {Scene} */ (/** @type {unknown} */ (null));
   /** @type {TileLayer | null} */
   #slantedTiles = null;
+  #isOverhead = false;
+  #canStand = false;
   #footX = 0;
   #footY = 0;
-  /** @type {SceneVisitor} */
+  /** Holds what has been found in front, and whether some of that is on a lower layer. */
+  #covered = new Box();
+  #coveredBelow = false;
+  /** @type {CoverVisitor} */
   #visitor = () => {};
   #walls = 0;
 
-  /** @param {string[]} overhead the layers that are in front of everything */
-  constructor(overhead) {
+  /** @param {Settings} settings */
+  constructor({ overhead, underfoot }) {
     this.#overhead = overhead;
+    this.#underfoot = underfoot;
   }
 
   /**
-   * Visits, in drawing order, what covers a region in which an actor is drawn.
+   * Visits, in drawing order, what is in front of an actor, and what the scene draws over that
+   * although it is not: a poster on a wall, or a higher layer's tree behind it.
    * @param {Scene} scene
    * @param {{box: Box, footX: number, footY: number}} actor
-   * @param {SceneVisitor} visitor
+   * @param {CoverVisitor} visitor
    */
-  visitInFront(scene, { box, footX, footY }, visitor) {
+  visitCovers(scene, { box, footX, footY }, visitor) {
     const { layers, projection } = scene;
     const { orientation } = projection;
     const slanted = orientation === 'isometric' || orientation === 'staggered';
@@ -33,21 +43,38 @@ class Depth {
     this.#footX = footX;
     this.#footY = footY;
     this.#visitor = visitor;
+    this.#covered.clear();
     for (let i = 0; i < layers.length; i++) {
       const layer = layers[i];
       this.#slantedTiles = slanted && layer instanceof TileLayer ? layer : null;
-      if (this.#overhead.includes(layer.name)) layer.visit(box, visitor);
-      else if (layer.stands) layer.visit(box, this.#consider);
+      this.#isOverhead = this.#overhead.includes(layer.name);
+      this.#canStand = layer.stands && !this.#underfoot.includes(layer.name);
+      this.#coveredBelow = !this.#covered.clip(box).isEmpty;
+      if (this.#isOverhead || this.#canStand || this.#coveredBelow) {
+        layer.visit(box, this.#consider);
+      }
     }
   }
 
   /** @type {SceneVisitor} */
   #consider = (figure, x, y, footY) => {
-    if (!figure.stands) return;
-    const tiles = this.#slantedTiles;
-    const inFront = tiles ? this.#tileIsInFront(x - tiles.offset.x, footY) : footY > this.#footY;
-    if (inFront) this.#visitor(figure, x, y, footY);
+    const stands = this.#canStand && figure.stands;
+    if (this.#isOverhead || (stands && this.#isInFront(x, footY))) {
+      this.#covered.include(figure.box, x, y);
+      this.#visitor(figure, x, y, true);
+    } else if ((stands || this.#coveredBelow) && this.#covered.meets(figure.box, x, y)) {
+      this.#visitor(figure, x, y, false);
+    }
   };
+
+  /**
+   * @param {number} x
+   * @param {number} footY
+   */
+  #isInFront(x, footY) {
+    const tiles = this.#slantedTiles;
+    return tiles ? this.#tileIsInFront(x - tiles.offset.x, footY) : footY > this.#footY;
+  }
 
   /**
    * On a grid of diamonds, a tile that lies before the actor on one axis and behind it on the other

@@ -13,6 +13,7 @@ const DEFAULT_OPTIONS = {
   readOnly: false,
   follow: true,
   overhead: [],
+  underfoot: [],
   slots: 0,
   buffer: 'auto',
   onChange() {},

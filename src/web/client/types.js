@@ -12,6 +12,7 @@
  * @property {boolean} [readOnly] never write, even if the server would allow it
  * @property {boolean} [follow] false opens no event stream; call refresh() instead
  * @property {string[]} [overhead] names of the layers that cover an actor wherever it stands
+ * @property {string[]} [underfoot] names of the layers that never do, however tall their art
  * @property {number} [slots] images to keep; by default it follows the viewport
  * @property {'auto' | 'always' | 'never'} [buffer] join the images off screen before scaling them
  * @property {() => void} [onChange] the next frame will look different
