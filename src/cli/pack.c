@@ -118,7 +118,8 @@ static bool read_choices(const struct request *request, struct pack *pack, struc
     if (request->format && !encoding_named(request->format, &pack->encoding.kind))
         return fail(err, ERROR_INVALID, "--format is \"%s\"; it must be png or webp",
                     request->format);
-    return request->output || fail(err, ERROR_INVALID, "-o is missing: name the folder to write");
+    return (request->output && *request->output) ||
+           fail(err, ERROR_INVALID, "-o is missing: name the folder to write");
 }
 
 static int run(int argc, char **argv, struct request *request)

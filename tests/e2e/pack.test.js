@@ -1,6 +1,8 @@
 // `isobake pack`: the folder that it writes.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { map, project, tileImage, tileset } from './support/push.js';
@@ -73,6 +75,23 @@ test("a map's files are those of a daemon that it was pushed to", async () => {
     const served = await server.png(`/v1/zones/town/squares/${cx}/${cy}.png`);
     assert.ok(decodePng(fromFile.bytes(url)).data.equals(served.data));
   }
+});
+
+test('a zone that is edited while it is packed comes out as one revision', async (t) => {
+  await succeed(scratch(files), 'push', 'maps/town.tmx', '--server', server.url, '--zone', 'busy');
+  const flags = ['--zone', 'busy', '--source', 'squares'];
+  const calm = await pack(scratch(), '--server', server.url, ...flags);
+  let edits = 0;
+  const proxy = http.createServer(async (request, reply) => {
+    const { status, body } = await server.get(request.url.replace('/below', ''));
+    await server.edit('busy', { x: edits++, y: 0, tile: 2 });
+    reply.writeHead(status).end(body);
+  });
+  t.after(() => proxy.close());
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${proxy.address().port}/below`;
+  assert.deepEqual(await pack(scratch(), '--server', url, ...flags), calm);
+  assert.ok(edits > 5);
 });
 
 test('zones may follow one --zone, or each have their own', async () => {
@@ -148,6 +167,7 @@ test('a failure names its cause, and changes nothing', async () => {
     [['maps', '-o', 'site'], 1, /client\.js would be overwritten/],
     [['maps', '-o', 'bad/x.tmx'], 1, /is a file/],
     [['maps'], 2, /-o is missing/],
+    [['maps', '-o', ''], 2, /-o is missing/],
     [['-o', 'out'], 2, /FILE is missing/],
     [['--server', server.url, '-o', 'out'], 2, /--zone is missing/],
     [['--server', server.url, '--zone', 'a', '--native', '-o', 'out'], 2, /as they were pushed/],
