@@ -143,7 +143,7 @@ test('a stroke of more patches than a batch may hold is still one revision', asy
 });
 
 test('a stroke that meets an unseen edit skips it, says so, and can insist', async (t) => {
-  const designer = await openFloor(t, 'race');
+  const designer = await openFloor(t, 'race', { expectedErrors: [status(409)] });
   const { page } = designer;
   await designer.press('2');
   const held = new Promise((resolve) => page.route('**/tiles', resolve, { times: 1 }));
@@ -155,6 +155,15 @@ test('a stroke that meets an unseen edit skips it, says so, and can insist', asy
   await untilTiles(server, 'race', [14, 16], ['22422']);
   await page.getByRole('button', { name: 'Paint over' }).click();
   await untilTiles(server, 'race', [14, 16], ['22222']);
+
+  // After a resize, the same numbers would name other tiles.
+  const late = new Promise((resolve) => page.route('**/tiles', resolve, { times: 1 }));
+  await designer.drag([16, 18]);
+  const overtaken = await late;
+  await server.post('/v1/zones/race/resize', { x: -1, width: 41, height: 40 });
+  await overtaken.continue();
+  await untilText(page, '.notice', /stroke was not saved: .*resized/);
+  await untilTiles(server, 'race', [15, 18], ['111']);
 });
 
 test('a write whose reply is lost is settled, and is made once', async (t) => {

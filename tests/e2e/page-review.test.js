@@ -109,7 +109,7 @@ test('a draft is painted, compared, settled on the map, published and discarded'
   await server.edit('town', [15, 17, 19].map((x) => ({ x, y: 16, tile: 'water' })));
 
   await press(page, 'Publish');
-  await untilText(page, '#conflict-count', /^2 conflicts, 2 to settle$/);
+  await untilText(page, '#conflict-count', /^2 conflicts, 2 to settle/);
   await untilText(
     page,
     '#conflict-text',

@@ -18,6 +18,7 @@ import { online } from './state.js';
  * @property {string | null} draft_of
  *
  * @typedef {object} ZoneDetails
+ * @property {string} shape Changes when tile positions or layer indexes come to mean others.
  * @property {ProjectionData} projection
  * @property {string | null} background
  * @property {'diamonds' | 'squares'} cut

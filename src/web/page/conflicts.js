@@ -72,7 +72,7 @@ function show() {
   if (!all || list.length === 0) return;
 
   const [left, conflict] = [unsettled(all), list[current]];
-  const state = left > 0 ? `${left} to settle` : 'all settled';
+  const state = left > 0 ? `${left} to settle before publishing` : 'all settled';
   setText('#conflict-count', `${count(all.conflict_count, 'conflict')}, ${state}`);
   find('#conflict-count').classList.toggle('settled', left === 0);
   const { x, y, layer, live, draft } = conflict;

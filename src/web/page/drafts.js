@@ -65,9 +65,8 @@ async function publish() {
   const [draft, live] = [openZone(), liveZone()];
   const found = await rehearse(draft);
   if (unsettled(found) > 0) {
+    if (comparison.value === 'live') notify('Settle the conflicts first.');
     review('live');
-    const tiles = count(unsettled(found), 'tile');
-    notify(`${draft.draft_of} and this draft have both changed ${tiles}. Choose what to keep.`);
     return;
   }
   const choices = settlement(found);

@@ -106,21 +106,28 @@ function draw() {
   for (const layer of [...drawn.map(outline), ...names(drawn)]) overlay.addLayer(layer);
 }
 
+/** @param {[string, unknown][]} entries */
+function table(entries) {
+  const rows = entries.map(([name, value]) => [
+    make('dt', {}, name),
+    make('dd', {}, valueText(value)),
+  ]);
+  return make('dl', {}, ...rows.flat());
+}
+
 /** @param {MapObject} object */
 function card(object) {
-  const { class: kind, layer, shape, tile, id, text, visible, properties } = object;
-  const facts = {
-    Class: kind,
-    Layer: layer,
-    Shape: shape,
-    Text: text,
-    Tile: `${tile.x}, ${tile.y}`,
-  };
-  const known = Object.entries({ ...facts, Id: id, Hidden: visible ? '' : 'yes' });
-  const rows = [...known.filter(([, value]) => value), ...Object.entries(properties)].flatMap(
-    ([name, value]) => [make('dt', {}, name), make('dd', {}, valueText(value))],
-  );
-  return make('div', { id: 'object' }, make('h3', {}, titleOf(object)), make('dl', {}, ...rows));
+  const facts = Object.entries({
+    Class: object.class,
+    Layer: object.layer,
+    Shape: object.shape,
+    Text: object.text,
+    Tile: `${object.tile.x}, ${object.tile.y}`,
+    Id: object.id,
+    Hidden: object.visible ? '' : 'yes',
+  });
+  const tables = [facts.filter(([, value]) => value), Object.entries(object.properties)].map(table);
+  return make('div', { id: 'object' }, make('h3', {}, titleOf(object)), ...tables);
 }
 
 /** @param {Placed} placed @param {L.LatLng} where */

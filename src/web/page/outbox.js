@@ -58,14 +58,12 @@ export async function persist(exchange) {
  * @param {string} zone
  * @param {string} resource
  * @param {object} body
- * @param {() => Promise<void>} [check] Runs before each try, and throws to give up.
  */
-export function post(zone, resource, body, check) {
+export function post(zone, resource, body) {
   const key = crypto.getRandomValues(new Uint32Array(3)).join('-');
   const headers = { 'Content-Type': 'application/json', 'Idempotency-Key': key };
   const options = { method: 'POST', headers, body: JSON.stringify(body) };
   return persist(async () => {
-    await check?.();
     const signal = AbortSignal.timeout(PATIENCE_MS);
     const reply = getJson(zonePath(zone, resource), { ...options, signal }).finally(forgetCells);
     return { ...(await reply), key };

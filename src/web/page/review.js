@@ -16,7 +16,7 @@ import { offerPanel, openPanel } from './panels.js';
 import { change, comparison, openZone, shown, shownZone, side, Value, zone } from './state.js';
 import { summarize } from './summary.js';
 import { commit, sparedText } from './undo.js';
-import { goTo, Marks } from './viewer.js';
+import { goTo, map, Marks } from './viewer.js';
 
 // Past this many cells, each layer's changes are outlined as a whole.
 const MOST_CELLS = 4000;
@@ -131,6 +131,8 @@ function showPanel(diff) {
 function showMode() {
   const comparing = Boolean(comparison.value);
   const wasOpen = find('#review-panel').matches('.open');
+  const losesFocus = !comparing && document.activeElement?.closest('#review-panel, #review-bar');
+  if (losesFocus) map.getContainer().focus();
   document.body.classList.toggle('comparing', comparing);
   find('#review-bar').hidden = !comparing;
   offerPanel('#review-panel', comparing);

@@ -2,7 +2,6 @@
 // over a colleague's edit that has not been shown yet. It says so, and offers to.
 /** @import { Manifest } from './api.js' */
 /** @import { Dab } from './stamps.js' */
-import { getJson, zonePath } from './api.js';
 import { cellsOf, CHEAP_CELLS } from './cells.js';
 import { count } from './format.js';
 import { span, tilesOf } from './geometry.js';
@@ -10,14 +9,11 @@ import { attempt, notify } from './notices.js';
 import { persist, post } from './outbox.js';
 import { patches } from './shapes.js';
 import { MOST_MARKS } from './stamps.js';
-import { sameShape } from './state.js';
 import { enqueueStroke, remember } from './undo.js';
 
-// The server's limits on a request.
+// Within the server's limits on a request.
 const MOST_EDITS = 20_000;
-const MOST_BYTES = 2 * 2 ** 20;
-// A stroke that has waited longer makes sure that the zone is still the one that it was made on.
-const FRESH_MS = 3000;
+const MOST_BYTES = 2_000_000;
 
 /** @param {Dab[]} dabs */
 function byLayer(dabs) {
@@ -71,14 +67,8 @@ function offerToInsist(zone, dabs, skipped) {
  * @returns {Promise<number>} The revision that holds the stroke; 0 if none does.
  */
 export async function paint(zone, plan, careful = true) {
-  const made = performance.now();
   /** @type {number[]} */
   const revisions = [];
-  const check = async () => {
-    if (performance.now() - made < FRESH_MS) return;
-    if (sameShape(zone, await getJson(zonePath(zone.name)))) return;
-    throw new Error(`${zone.name} has been replaced or resized since`);
-  };
   const send = async () => {
     const dabs = await persist(async () => {
       if (!careful) return plan();
@@ -88,7 +78,7 @@ export async function paint(zone, plan, careful = true) {
     let skipped = 0;
     try {
       for (const edits of batches(dabs)) {
-        const reply = await post(zone.name, 'tiles', { edits }, check);
+        const reply = await post(zone.name, 'tiles', { edits, if_shape: zone.shape });
         if (reply.changed > 0) revisions.push(reply.revision);
         skipped += reply.skipped ?? 0;
       }

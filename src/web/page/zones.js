@@ -33,6 +33,14 @@ class Entry {
     this.#image.show(zonePath(name, 'preview.png', { width: THUMBNAIL_WIDTH, as_of: revision }));
   }
 
+  /** @param {boolean} isCurrent */
+  setCurrent(isCurrent) {
+    const becomes = isCurrent && !this.link.matches('[aria-current=true]');
+    this.link.setAttribute('aria-current', String(isCurrent));
+    // By then the panels have their sizes.
+    if (becomes) requestAnimationFrame(() => this.item.scrollIntoView({ block: 'nearest' }));
+  }
+
   remove() {
     this.#image.dispose();
     this.item.remove();
@@ -58,10 +66,10 @@ function showList() {
     const entry = entries.get(summary.name) ?? new Entry(summary.name);
     entries.set(summary.name, entry);
     entry.update(summary);
-    entry.link.setAttribute('aria-current', String(summary.name === wanted.value));
     entry.item.hidden = !summary.name.toLowerCase().includes(filter.value.trim().toLowerCase());
     if (entry.item === next) next = next.nextElementSibling;
     else parent.insertBefore(entry.item, next);
+    entry.setCurrent(summary.name === wanted.value);
   }
   find('#zones-none').hidden =
     list.length === 0 || Boolean(parent.querySelector('li:not([hidden])'));
@@ -93,8 +101,5 @@ export function startZones() {
   for (const value of [zone, zones, wanted]) value.watch(showPanels);
   for (const value of [zone, zones, change, wanted]) value.watch(showTitle);
   for (const value of [zones, wanted]) value.watch(showList);
-  zone.watch((now, before) => {
-    if (now && !before) entries.get(now.name)?.item.scrollIntoView({ block: 'nearest' });
-  });
   filter.oninput = showList;
 }
