@@ -18,7 +18,6 @@ libisobake_a_SOURCES = \
 	src/base/log.c src/base/log.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/process.c src/base/process.h \
-	src/base/refcount.h \
 	src/base/shelf.c src/base/shelf.h \
 	src/base/this_thread.c src/base/this_thread.h \
 	src/base/vectors.h

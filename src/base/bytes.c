@@ -7,7 +7,7 @@
 struct bytes *bytes_static(const void *data, size_t size)
 {
     struct bytes *bytes = g_new0(struct bytes, 1);
-    refcount_init(&bytes->refs);
+    g_atomic_ref_count_init(&bytes->refs);
     bytes->data = data ? data : (const void *)"";
     bytes->size = size;
     return bytes;
@@ -72,13 +72,13 @@ size_t byte_order_mark_size(const void *text, size_t size)
 struct bytes *bytes_retain(struct bytes *bytes)
 {
     if (bytes)
-        refcount_retain(&bytes->refs);
+        g_atomic_ref_count_inc(&bytes->refs);
     return bytes;
 }
 
 void bytes_release(struct bytes *bytes)
 {
-    if (!bytes || !refcount_release(&bytes->refs))
+    if (!bytes || !g_atomic_ref_count_dec(&bytes->refs))
         return;
     g_free(bytes->allocation);
     g_free(bytes);

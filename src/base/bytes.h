@@ -7,10 +7,9 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "base/refcount.h"
 
 struct bytes {
-    struct refcount refs;
+    gatomicrefcount refs;
     const uint8_t *data; /* not NUL-terminated */
     size_t size;
     void *allocation; /* freed with the last reference */

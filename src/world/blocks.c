@@ -14,20 +14,20 @@ struct blocks blocks_copy(const struct blocks *blocks)
     for (int i = 0; i < copy.row_count; i++) {
         copy.rows[i] = blocks->rows[i];
         if (copy.rows[i])
-            refcount_retain(&copy.rows[i]->refs);
+            g_atomic_ref_count_inc(&copy.rows[i]->refs);
     }
     return copy;
 }
 
 static void release_block(struct block *block)
 {
-    if (block && refcount_release(&block->refs))
+    if (block && g_atomic_ref_count_dec(&block->refs))
         g_free(block);
 }
 
 static void release_row(struct block_row *row, int columns)
 {
-    if (!row || !refcount_release(&row->refs))
+    if (!row || !g_atomic_ref_count_dec(&row->refs))
         return;
     for (int i = 0; i < columns; i++)
         release_block(row->blocks[i]);
@@ -43,14 +43,14 @@ void blocks_clear(struct blocks *blocks)
 
 static struct block_row *own_row(struct block_row *shared, int columns)
 {
-    if (shared && refcount_is_sole(&shared->refs))
+    if (shared && g_atomic_ref_count_compare(&shared->refs, 1))
         return shared;
     struct block_row *row = g_malloc0(sizeof *row + sizeof(struct block *) * columns);
-    refcount_init(&row->refs);
+    g_atomic_ref_count_init(&row->refs);
     for (int i = 0; shared && i < columns; i++) {
         row->blocks[i] = shared->blocks[i];
         if (row->blocks[i])
-            refcount_retain(&row->blocks[i]->refs);
+            g_atomic_ref_count_inc(&row->blocks[i]->refs);
     }
     release_row(shared, columns);
     return row;
@@ -58,10 +58,10 @@ static struct block_row *own_row(struct block_row *shared, int columns)
 
 static struct block *own_block(struct block *shared, size_t size)
 {
-    if (shared && refcount_is_sole(&shared->refs))
+    if (shared && g_atomic_ref_count_compare(&shared->refs, 1))
         return shared;
     struct block *block = g_malloc0(sizeof *block + size);
-    refcount_init(&block->refs);
+    g_atomic_ref_count_init(&block->refs);
     if (shared)
         memcpy(block->data, shared->data, size);
     release_block(shared);

@@ -5,15 +5,15 @@
 
 #include <stddef.h>
 
-#include "base/refcount.h"
+#include <glib.h>
 
 struct block {
-    struct refcount refs;
+    gatomicrefcount refs;
     _Alignas(8) unsigned char data[];
 };
 
 struct block_row {
-    struct refcount refs;
+    gatomicrefcount refs;
     struct block *blocks[];
 };
 

@@ -153,7 +153,7 @@ START_TEST(hit_shares_the_bytes_and_eviction_leaves_them_to_the_reader)
     received(&second);
 
     visit("b");
-    ck_assert(refcount_is_sole(&first.waiter.content->refs));
+    ck_assert(g_atomic_ref_count_compare(&first.waiter.content->refs, 1));
     ck_assert_uint_eq(received(&first), 10);
 }
 END_TEST
