@@ -12,8 +12,8 @@ enum error_kind {
     ERROR_FORBIDDEN,
     ERROR_NOT_FOUND,
     ERROR_CONFLICT,    /* the thing has changed, or is in use */
-    ERROR_EXISTS,      /* asked to create, but it is there */
-    ERROR_UNMET,       /* another condition that the asker set does not hold */
+    ERROR_EXISTS,      /* asked to fill something that is not empty */
+    ERROR_UNMET,       /* a condition that the asker set does not hold */
     ERROR_TOO_LARGE,   /* too many bytes */
     ERROR_UNSUPPORTED, /* a kind of file that is not read */
     ERROR_BUSY,        /* a queue is full; nothing was done */

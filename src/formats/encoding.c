@@ -111,17 +111,18 @@ static bool always(const struct raster *raster)
     return true;
 }
 
-static struct bytes *encode(const struct image *image, struct encoding encoding,
-                            bool (*is_lossless)(const struct raster *), bool is_atlas)
+static struct image_raster raster_of(const struct image *image)
 {
     struct scene_rect all = {0, 0, image->width, image->height};
-    struct image_raster source = {{image->width, image->height, bounds_of_rect(all),
-                                   .draw = copy_rows, .shows_indexed_art = is_lossless,
-                                   .is_atlas = is_atlas},
-                                  image};
+    return (struct image_raster){{image->width, image->height, bounds_of_rect(all),
+                                  .draw = copy_rows, .shows_indexed_art = fits_a_palette},
+                                 image};
+}
+
+static struct bytes *encode_or_abort(const struct raster *raster, struct encoding encoding)
+{
     struct error err;
-    struct bytes *file =
-        raster_encode(&source.raster, (struct encoding_job){.encoding = encoding}, &err);
+    struct bytes *file = raster_encode(raster, (struct encoding_job){.encoding = encoding}, &err);
     if (!file)
         g_error("%s", err.message);
     return file;
@@ -129,17 +130,24 @@ static struct bytes *encode(const struct image *image, struct encoding encoding,
 
 struct bytes *image_encode(const struct image *image, struct encoding encoding)
 {
-    return encode(image, encoding, fits_a_palette, false);
+    struct image_raster source = raster_of(image);
+    return encode_or_abort(&source.raster, encoding);
 }
 
 struct bytes *atlas_image_encode(const struct image *image, struct encoding encoding)
 {
-    struct bytes *file = encode(image, encoding, fits_a_palette, true);
-    if (encoding.kind != ENCODING_WEBP)
-        return file;
+    struct image_raster source = raster_of(image);
+    source.raster.is_atlas = true;
+    struct error too_much_detail;
+    struct bytes *lossy =
+        encoding.kind == ENCODING_WEBP && !fits_a_palette(&source.raster)
+            ? raster_encode(&source.raster, (struct encoding_job){.encoding = encoding},
+                            &too_much_detail)
+            : NULL;
+    source.raster.shows_indexed_art = always;
+    struct bytes *exact = encode_or_abort(&source.raster, encoding);
     /* Pixel art suffers most from a lossy codec, and gains least. */
-    struct bytes *exact = encode(image, encoding, always, true);
-    bool is_worth_it = exact->size <= file->size + file->size / 4;
-    bytes_release(is_worth_it ? file : exact);
-    return is_worth_it ? exact : file;
+    bool is_worth_it = !lossy || exact->size <= lossy->size + lossy->size / 4;
+    bytes_release(is_worth_it ? lossy : exact);
+    return is_worth_it ? exact : lossy;
 }

@@ -1,5 +1,6 @@
 #include "service/edition.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 /* What readers have asked of a zone, in any of its editions. */
@@ -13,7 +14,7 @@ struct edition {
     struct demand *demand;
 
     struct {
-        GMutex making; /* so that a crowd makes it once */
+        pthread_mutex_t making; /* so that a crowd makes it once */
         _Atomic(struct chunks *) chunks;
     } cuts[CUT_KINDS];
 };
@@ -25,7 +26,7 @@ struct edition *edition_new(const struct zone *zone, int chunk_size)
     edition->chunk_size = chunk_size;
     edition->demand = g_atomic_rc_box_new0(struct demand);
     for (int cut = 0; cut < CUT_KINDS; cut++)
-        g_mutex_init(&edition->cuts[cut].making);
+        pthread_mutex_init(&edition->cuts[cut].making, NULL);
     return edition;
 }
 
@@ -39,7 +40,7 @@ static void clear_edition(void *data)
     struct edition *edition = data;
     for (int cut = 0; cut < CUT_KINDS; cut++) {
         chunks_free(edition->cuts[cut].chunks);
-        g_mutex_clear(&edition->cuts[cut].making);
+        pthread_mutex_destroy(&edition->cuts[cut].making);
     }
     g_atomic_rc_box_release(edition->demand);
     zone_release(edition->zone);
@@ -84,10 +85,10 @@ const struct chunks *edition_chunks(struct edition *edition, enum cut_kind cut)
 {
     if (edition->cuts[cut].chunks)
         return edition->cuts[cut].chunks;
-    g_mutex_lock(&edition->cuts[cut].making);
+    pthread_mutex_lock(&edition->cuts[cut].making);
     if (!edition->cuts[cut].chunks)
         edition->cuts[cut].chunks = chunks_new(edition->zone, edition_cut(edition, cut));
-    g_mutex_unlock(&edition->cuts[cut].making);
+    pthread_mutex_unlock(&edition->cuts[cut].making);
     return edition->cuts[cut].chunks;
 }
 

@@ -63,25 +63,27 @@ struct paint_job {
     struct picture picture;
 };
 
-/* However small the picture, each tile that it shows is visited. */
-static size_t picture_cost(const struct zone *zone, const struct picture *picture,
-                           struct encoding encoding)
+static bool is_poster(const struct picture *picture, struct encoding encoding)
 {
-    enum { PIXELS_A_TILE = 16, PIXELS_A_WEBP_PIXEL = 8 };
+    enum { POSTER_PIXELS = 1 << 22, WEBP_POSTER_PIXELS = POSTER_PIXELS / 8 };
+    return (int64_t)picture->width * picture->height >=
+           (encoding.kind == ENCODING_WEBP ? WEBP_POSTER_PIXELS : POSTER_PIXELS);
+}
+
+/* However small the picture, each of them is visited. */
+static size_t cells_in_sight(const struct zone *zone, const struct picture *picture)
+{
     const struct projection_shape *tile = &zone->projection.shape;
-    double in_sight =
+    double tiles =
         2.0 * picture->scene.width / tile->tile_width * picture->scene.height / tile->tile_height;
-    double tiles = MIN(in_sight, (double)zone->width * zone->height) * zone->layer_count;
-    size_t pixels = (size_t)picture->width * (size_t)picture->height;
-    return pixels * (encoding.kind == ENCODING_WEBP ? PIXELS_A_WEBP_PIXEL : 1) +
-           (size_t)tiles * PIXELS_A_TILE;
+    return (size_t)MIN(tiles, (double)zone->width * zone->height) * (size_t)zone->layer_count;
 }
 
 static struct bytes *paint(struct job *job, void *scratch, struct error *err)
 {
     (void)scratch;
     const struct picture *picture = &((struct paint_job *)job)->picture;
-    bool large = picture_cost(job->zone, picture, job->encoding) >= LARGE_PICTURE;
+    bool large = job->pool != job->service->painters;
     struct drawing drawing = drawing_of_picture(job->zone, picture);
     struct bytes *file =
         job_encode(job, &drawing.raster, large ? job->service->options.workers : 1, err);
@@ -96,7 +98,9 @@ bool images_get_picture(struct service *service, const struct zone *zone,
     struct entry_name name;
     g_snprintf(name.text, sizeof name.text, "%s/%s", zone->name, hash_text(version).digits);
     struct cache_key key = {name.text, version, zone->revision, CACHE_SPARE};
-    struct pool *lane = pool_for(service->painters, picture_cost(zone, picture, encoding));
+    struct pool *lane = is_poster(picture, encoding)
+                            ? service->poster_painters
+                            : pool_for(service->painters, cells_in_sight(zone, picture));
     struct paint_job job = {{service, zone, encoding, paint, lane, .queue = "picture"}, *picture};
     return job_get(&job.job, sizeof job, &key, waiter);
 }

@@ -7,9 +7,8 @@
 #include "render/picture.h"
 #include "service/service.h"
 
-/* In pixels, or work that is worth as many. From here on a picture has a queue of its own, and is
- * drawn on several threads. */
-enum { LARGE_PICTURE = 1 << 22 };
+/* From here on, a small picture is drawn in the painters' second lane. */
+enum { MANY_CELLS_IN_SIGHT = 1 << 18 };
 
 bool images_get_chunk(struct service *service, const struct chunks *chunks,
                       struct encoding encoding, struct chunk_pos chunk,

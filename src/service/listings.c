@@ -8,6 +8,7 @@
 #include "service/chunk_list.h"
 #include "service/parts.h"
 #include "world/lineage.h"
+#include "world/match.h"
 
 static json_t *summarise(const struct zone *zone)
 {
@@ -75,6 +76,8 @@ json_t *manifest_describe(const struct chunks *chunks, struct encoding encoding)
     struct scene_rect box = bounds_rect(extent);
     struct map_layout map = map_layout(zone);
     json_t *manifest = summarise(zone);
+    if (zone->lineage)
+        json_object_set_new(manifest, "shape", json_string(hash_text(match_key(zone)).digits));
     json_object_update_new(
         manifest,
         json_pack("{s:s, s:i, s:i, s:i, s:o, s:s}", "cut", cut_names[chunks->cut.kind],

@@ -21,6 +21,7 @@ struct service {
     struct writer *writer;
     struct pool *bakers[ENCODING_KINDS]; /* chunks; a slow encoding holds up no other */
     struct pool *painters;               /* other pictures, which must not hold chunks up */
+    struct pool *poster_painters;        /* those of many pixels */
     struct pool *packers;                /* atlases */
     struct pool *janitor;                /* folds old history */
     struct service_counters counters;

@@ -46,9 +46,11 @@ struct service *service_new(const struct service_options *options, struct store 
                                .scratch_new = new_encoder, .scratch_free = free_encoder});
     service->bakers[ENCODING_WEBP] = pool_new(&(struct pool_options){
         "webp-baker", options->workers, options->bake_queue, .niceness = PRIORITY_PATIENT});
-    service->painters = pool_new(
-        &(struct pool_options){"painter", options->workers, PICTURE_QUEUE, PRIORITY_SPARE,
-                               .large_threads = options->workers, .large_cost = LARGE_PICTURE});
+    service->painters = pool_new(&(struct pool_options){
+        "painter", options->workers, PICTURE_QUEUE, PRIORITY_SPARE,
+        .large_threads = options->workers, .large_cost = MANY_CELLS_IN_SIGHT});
+    service->poster_painters = pool_new(&(struct pool_options){
+        "poster-painter", options->workers, PICTURE_QUEUE, .niceness = PRIORITY_SPARE});
     service->packers = pool_new(&(struct pool_options){"packer", 1, PICTURE_QUEUE, PRIORITY_PATIENT,
                                                        .large_threads = options->workers,
                                                        .large_cost = LARGE_JOB});
@@ -65,6 +67,7 @@ void service_free(struct service *service)
     writer_stop(service->writer);
     pool_free(service->janitor);
     pool_free(service->packers);
+    pool_free(service->poster_painters);
     pool_free(service->painters);
     for (int i = 0; i < ENCODING_KINDS; i++)
         pool_free(service->bakers[i]);

@@ -175,7 +175,7 @@ static struct builder start(enum atlas_kind kind, const struct zone *zone)
         .sprites = g_array_new(FALSE, FALSE, sizeof(struct atlas_sprite)),
         .frames = g_array_new(FALSE, FALSE, sizeof(struct atlas_frame)),
         .looks = g_array_new(FALSE, FALSE, sizeof(struct atlas_look)),
-        .layers = g_new(struct atlas_layer, zone->layer_count),
+        .layers = g_new0(struct atlas_layer, zone->layer_count),
     };
     for (int i = 0; i < zone->layer_count; i++) {
         const struct layer *layer = &zone->layers[i];

@@ -177,11 +177,11 @@ test('large previews hold up no thumbnail, and are dropped when their clients le
   await own.putZone('vast', floor(512, 512));
   const ask = (i) => Wire.open(own, head('GET', `/v1/zones/vast/preview.webp?width=${8000 + i}`));
   const wires = await Promise.all(times(4, ask));
-  await own.png('/v1/zones/demo/preview.png?width=200');
+  for (const zone of ['demo', 'vast']) await own.png(`/v1/zones/${zone}/preview.png?width=200`);
   assert.deepEqual(wires.flatMap(({ statuses }) => statuses), []);
 
   for (const wire of wires) wire.close();
   const dropped = 'isobake_http_requests_total{route="/v1/zones/{zone}/preview.webp",code="499"}';
   await until(async () => (await own.metrics())[dropped] === 4);
-  assert.equal(await own.metric('isobake_pictures_total'), 1);
+  assert.equal(await own.metric('isobake_pictures_total'), 2);
 });

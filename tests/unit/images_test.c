@@ -39,9 +39,9 @@ static void set_up(void)
         .cache = cache_new(16 * MIB, 0),
         .bakers = {pool_new(&(struct pool_options){"baker", 1, .queue_limit = QUEUE_LIMIT}),
                    pool_new(&(struct pool_options){"webp-baker", 1, .queue_limit = QUEUE_LIMIT})},
-        .painters =
-            pool_new(&(struct pool_options){"painter", 1, .queue_limit = QUEUE_LIMIT,
-                                            .large_threads = 1, .large_cost = LARGE_PICTURE})};
+        .painters = pool_new(&(struct pool_options){"painter", 1, .queue_limit = QUEUE_LIMIT}),
+        .poster_painters =
+            pool_new(&(struct pool_options){"poster-painter", 1, .queue_limit = QUEUE_LIMIT})};
     sem_init(&arrived, 0, 0);
     sem_init(&gate, 0, 0);
     sem_init(&answered, 0, 0);
@@ -53,6 +53,7 @@ static void tear_down(void)
     pool_free(service.bakers[ENCODING_PNG]);
     pool_free(service.bakers[ENCODING_WEBP]);
     pool_free(service.painters);
+    pool_free(service.poster_painters);
     cache_free(service.cache);
     use_chunks(NULL);
 }
