@@ -40,19 +40,25 @@ export function smallReads() {
     const exported = (zone) => () => server.bytes(`/v1/zones/${zone}/export.zip`);
     const figures = await inTurns(
       3,
-      () => longestWait(times(2, () => preview), thumbnail),
+      () =>
+        longestWait(
+          times(2, () => preview),
+          thumbnail,
+        ),
       () => longestWait([exported('vast')], exported('tiny')),
     );
-    return ['a thumbnail, beside large previews', 'an 8x8 export, beside a large one'].map((work, i) => {
-      const { small, large } = figures[i];
-      return {
-        work: `the longest wait of ${work}`,
-        ours: `${rounded(small)} ms`,
-        peer: `one of ${SIDE}x${SIDE}: ${rounded(large)} ms`,
-        result: `${rounded((100 * small) / large)}%`,
-        target: '10%',
-        holds: small < large / 10,
-      };
-    });
+    return ['a thumbnail, beside large previews', 'an 8x8 export, beside a large one'].map(
+      (work, i) => {
+        const { small, large } = figures[i];
+        return {
+          work: `the longest wait of ${work}`,
+          ours: `${rounded(small)} ms`,
+          peer: `one of ${SIDE}x${SIDE}: ${rounded(large)} ms`,
+          result: `${rounded((100 * small) / large)}%`,
+          target: '10%',
+          holds: small < large / 10,
+        };
+      },
+    );
   });
 }

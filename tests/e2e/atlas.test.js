@@ -62,8 +62,11 @@ const random = seeded(12);
 const thing = inland(() => random(3) === 0 && 5 + random(2) + random(2) * HORIZONTAL);
 const painted = project(
   layer({ name: 'things', offsetx: 5, offsety: -7 }, thing),
-  tag('objectgroup', { name: 'statues', opacity: 0.6 },
-    tag('object', { id: 1, gid: 7, x: 200, y: 240, width: 50, height: 70 })),
+  tag(
+    'objectgroup',
+    { name: 'statues', opacity: 0.6 },
+    tag('object', { id: 1, gid: 7, x: 200, y: 240, width: 50, height: 70 }),
+  ),
   layer({ name: 'dusk', tintcolor: '#8090ff', opacity: 0.7 }, thing),
   layer({ name: 'collision', visible: 0 }, (x) => x === 2 && 7),
 );
@@ -80,10 +83,15 @@ test('flips, offsets, tints and tile objects add up to the preview', async () =>
 
 test('lossy WebP brings no colour over from a neighbour or from clear pixels', async () => {
   // Diamonds of one hue each, with enough grain that lossless would cost far more.
-  const hues = [[200, 40, 40], [40, 60, 200], [40, 180, 60], [220, 200, 40]];
+  const hues = [
+    [200, 40, 40],
+    [40, 60, 200],
+    [40, 180, 60],
+    [220, 200, 40],
+  ];
   const grain = seeded(3);
   const sheet = tiled.png(256, 32, (x, y) => {
-    const light = grain(12) + (x >> 2) % 16;
+    const light = grain(12) + ((x >> 2) % 16);
     const colour = hues[x >> 6].map((value) => value + light + grain(3));
     return tiled.inDiamond(x % 64, y, 64, 32) ? [...colour, 255] : tiled.CLEAR;
   });
@@ -96,7 +104,10 @@ test('lossy WebP brings no colour over from a neighbour or from clear pixels', a
 test('it has the cells of hidden layers, and sprites only for what is drawn', async () => {
   const { path } = await upload(server, painted);
   const { layers, looks, sprites } = await server.json(`${path}/atlas.json`);
-  assert.deepEqual(layers.map(({ look }) => look), [0, 0, undefined, 1, null]);
+  assert.deepEqual(
+    layers.map(({ look }) => look),
+    [0, 0, undefined, 1, null],
+  );
   const { tiles } = await server.json(`${path}/tiles.json?layer=collision`);
   assert.deepEqual(expand(layers[4].cells), tiles.flat());
   assert.ok(!(7 in looks[0]) && !(1 in looks[1]));
@@ -110,13 +121,26 @@ test('it has the cells of hidden layers, and sprites only for what is drawn', as
 });
 
 test('an animation lists its frames with their durations', async () => {
-  const frames = [tag('frame', { tileid: 2, duration: 90 }), tag('frame', { tileid: 1, duration: 250 })];
+  const frames = [
+    tag('frame', { tileid: 2, duration: 90 }),
+    tag('frame', { tileid: 1, duration: 250 }),
+  ];
   const moving = tag('tile', { id: 0 }, tag('animation', {}, frames));
   const tileset = tiled.sheet({}, { source: 'ground.png' }, moving);
-  const map = tiled.tmx({}, tileset, layer({}, (x) => x < 3 && x + 1));
+  const map = tiled.tmx(
+    {},
+    tileset,
+    layer({}, (x) => x < 3 && x + 1),
+  );
   const { path } = await upload(server, { 'map.tmx': map, 'ground.png': tiled.art['ground.png'] });
-  const { looks: [look], sprites } = await server.json(`${path}/atlas.json`);
-  assert.deepEqual(look[1], [[look[3], 90], [look[2], 250]]);
+  const {
+    looks: [look],
+    sprites,
+  } = await server.json(`${path}/atlas.json`);
+  assert.deepEqual(look[1], [
+    [look[3], 90],
+    [look[2], 250],
+  ]);
   assert.equal(sprites.length, 2);
 });
 
@@ -150,7 +174,8 @@ test('images are immutable, drawn once, and counted in the cache', async () => {
 test('an edit with known tiles changes the JSON and no image', async () => {
   const { name, path } = await upload(server, painted);
   const before = await server.get(`${path}/atlas.json`);
-  const again = () => server.get(`${path}/atlas.json`, { headers: { 'if-none-match': before.headers.etag } });
+  const again = () =>
+    server.get(`${path}/atlas.json`, { headers: { 'if-none-match': before.headers.etag } });
   assert.equal((await again()).status, 304);
   await server.edit(name, { x: 0, y: 0, tile: 3 });
   const { json } = await again();

@@ -20,32 +20,61 @@ test('with no parameters, the list is whole and has nothing else', async () => {
 });
 
 test('it is searched in any letter case, and paged', async () => {
-  assert.deepEqual(await list('q=CAVE&limit=2'), { names: ['Cave-2', 'cave-1'], total: 4, next: 'cave-1' });
-  assert.deepEqual(await list('q=CAVE&limit=2&after=cave-1'), { names: ['cave-3', 'sea-cave'], total: 4, next: null });
+  assert.deepEqual(await list('q=CAVE&limit=2'), {
+    names: ['Cave-2', 'cave-1'],
+    total: 4,
+    next: 'cave-1',
+  });
+  assert.deepEqual(await list('q=CAVE&limit=2&after=cave-1'), {
+    names: ['cave-3', 'sea-cave'],
+    total: 4,
+    next: null,
+  });
   assert.deepEqual(await list('after=d'), { names: ['field', 'sea-cave'], total: 5, next: null });
   assert.deepEqual(await list('q=%25'), { names: [], total: 0, next: null });
   assertProblem(await server.get('/v1/zones?limit=0'), 422, /limit is "0"/);
 });
 
 test('the list, the manifest and the grids keep their ETags until the zone changes', async () => {
-  const rests = ['', '/field', '/field?cut=squares', '/field/tiles.bin', '/field/tiles.csv', '/field/tiles.json'];
+  const rests = [
+    '',
+    '/field',
+    '/field?cut=squares',
+    '/field/tiles.bin',
+    '/field/tiles.csv',
+    '/field/tiles.json',
+  ];
   const targets = rests.map((rest) => `/v1/zones${rest}`);
-  const tags = await Promise.all(targets.map(async (target) => (await server.get(target)).headers.etag));
+  const tags = await Promise.all(
+    targets.map(async (target) => (await server.get(target)).headers.etag),
+  );
   assert.equal(new Set(tags).size, tags.length);
-  const statuses = () => Promise.all(targets.map(async (target, i) => {
-    return (await server.get(target, { headers: { 'if-none-match': tags[i] } })).status;
-  }));
-  assert.deepEqual(await statuses(), targets.map(() => 304));
+  const statuses = () =>
+    Promise.all(
+      targets.map(async (target, i) => {
+        return (await server.get(target, { headers: { 'if-none-match': tags[i] } })).status;
+      }),
+    );
+  assert.deepEqual(
+    await statuses(),
+    targets.map(() => 304),
+  );
   await server.edit('field', { x: 1, y: 1, tile: 'lava' });
-  assert.deepEqual(await statuses(), targets.map(() => 200));
+  assert.deepEqual(
+    await statuses(),
+    targets.map(() => 200),
+  );
 });
 
 test('a strong ETag tells the gzipped form from the plain one, and either revalidates', async () => {
   const target = '/v1/zones/cave-1/tiles.csv';
   const plain = (await server.get(target)).headers.etag;
-  const zipped = (await server.get(target, { headers: { 'accept-encoding': 'gzip' } })).headers.etag;
+  const zipped = (await server.get(target, { headers: { 'accept-encoding': 'gzip' } })).headers
+    .etag;
   assert.match(plain, /^"r1-\w+"$/);
   assert.notEqual(zipped, plain);
-  const { status, headers } = await server.get(target, { headers: { 'if-none-match': `W/${zipped}` } });
+  const { status, headers } = await server.get(target, {
+    headers: { 'if-none-match': `W/${zipped}` },
+  });
   assert.deepEqual([status, headers.etag, headers.vary], [304, plain, 'Accept-Encoding']);
 });

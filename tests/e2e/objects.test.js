@@ -9,7 +9,13 @@ after(() => server.stop());
 
 const music = tag('properties', {}, tag('property', { name: 'music', value: 'rain.ogg' }));
 const exit = tag('object', { id: 4, name: 'exit', x: 160, y: 192, width: 32, height: 32 });
-const map = tmx({ backgroundcolor: '#102030' }, music, tilesets, ground, tag('objectgroup', { name: 'doors' }, exit));
+const map = tmx(
+  { backgroundcolor: '#102030' },
+  music,
+  tilesets,
+  ground,
+  tag('objectgroup', { name: 'doors' }, exit),
+);
 const { name, path } = await upload(server, { ...art, 'map.tmx': map });
 
 test('objects and properties are served, and painting leaves their ETag alone', async () => {
@@ -31,7 +37,9 @@ test('the manifest and the atlas give the background', async () => {
 
 test('a picture draws outlines only when asked', async () => {
   const queries = ['', 'objects=0', 'objects=1'];
-  const [plain, off, on] = await Promise.all(queries.map((query) => server.get(`${path}/preview.png?${query}`)));
+  const [plain, off, on] = await Promise.all(
+    queries.map((query) => server.get(`${path}/preview.png?${query}`)),
+  );
   assert.ok(off.body.equals(plain.body) && !on.body.equals(plain.body));
   assert.notEqual(on.headers.etag, plain.headers.etag);
 });

@@ -179,7 +179,8 @@ test('review', async () => {
   assert.equal((await publish({}, 409)).conflicts.length, 1);
   await publish({ dry_run: true });
   await publish({ settle: [{ layer: 0, x: 0, y: 0, prefer: 'draft' }] });
-  await call('POST Z/take-back', { zone: 'live' }, { body: { revision: 2, spare_repainted: true } });
+  const body = { revision: 2, spare_repainted: true };
+  await call('POST Z/take-back', { zone: 'live' }, { body });
   for (const values of [{ dry_run: 1 }, { merge: 1, prefer: 'live' }, {}, {}]) {
     await put('live', floor(4, 4), values);
   }
@@ -191,7 +192,8 @@ test('review', async () => {
 
 test('an imported map', async () => {
   const { art, ground, tag, tilesets, tmx } = tiled;
-  const property = (value) => tag('properties', {}, tag('property', { name: 'p', type: 'int', value }));
+  const property = (value) =>
+    tag('properties', {}, tag('property', { name: 'p', type: 'int', value }));
   for (const [x, status] of [[100, 201], [200, 200]]) {
     const objects = tag('objectgroup', { name: 'things' }, property(x),
       tag('object', { id: 1, x, y: 90, width: 9, height: 9 }, property(x)),
@@ -239,7 +241,8 @@ test('art', async () => {
   }
   const body = { tiles: [{ code: 0, name: 'void' }] };
   await call('PUT /v1/biomes/{name}', { name: 'dungeon' }, { body, status: 409 });
-  await call('PUT /v1/biomes/{name}', { name: 'forest2', 'If-None-Match': '*' }, { body, status: 412 });
+  const onlyNew = { name: 'forest2', 'If-None-Match': '*' };
+  await call('PUT /v1/biomes/{name}', onlyNew, { body, status: 412 });
   await call('DELETE /v1/biomes/{name}', { name: 'forest2', 'If-Match': '"x"' }, { status: 412 });
   await call('DELETE /v1/biomes/{name}', { name: 'forest2' }, { status: 204 });
   await call('DELETE /v1/biomes/{name}', { name: 'forest' }, { status: 409 });
@@ -273,7 +276,7 @@ test('the table in docs/api.md has the same routes', () => {
   const [table] = manual.match(/^\| route [^]*?\n\n/m);
   const listed = table
     .match(/(?<=`)[A-Z]+ [^`]+/g)
-    .flatMap((route) => (route.endsWith('.IMG') ? ['png', 'webp'].map((end) => route.replace('IMG', end)) : route))
+    .flatMap((route) => [...new Set(['png', 'webp'].map((end) => route.replace('IMG', end)))])
     .map((route) => route.replace('Z', ZONE));
   assert.deepEqual(listed.sort(), operations.map(({ route }) => route).sort());
 });

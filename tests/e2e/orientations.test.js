@@ -25,7 +25,11 @@ async function picture(target) {
 for (const [name, attributes] of Object.entries(shapes)) {
   test(`${name}: squares, zoom tiles and the preview show one scene`, async () => {
     const Z = `/v1/zones/${name}`;
-    const map = tmx(attributes, tilesets, layer({}, (x, y) => (x * y) % 8));
+    const map = tmx(
+      attributes,
+      tilesets,
+      layer({}, (x, y) => (x * y) % 8),
+    );
     await server.putZone(`${name}?native=1`, ...form({ ...art, 'map.tmx': map }));
     const { dirty } = await server.edit(name, { x: 3, y: 3, tile: 5 });
     assert.match(dirty[0].url, /\/squares\//);
@@ -34,7 +38,11 @@ for (const [name, attributes] of Object.entries(shapes)) {
 
     const whole = await picture(`${Z}/preview.png`);
     const assemble = (pieces) =>
-      blit(whole.width, whole.height, pieces.map((one) => [one, one.left - whole.left, one.top - whole.top]));
+      blit(
+        whole.width,
+        whole.height,
+        pieces.map((one) => [one, one.left - whole.left, one.top - whole.top]),
+      );
     const squares = manifest.chunks.map(async ({ cx, cy, url }) => {
       return { ...(await server.png(url)), left: 512 * cx, top: 512 * cy };
     });

@@ -11,8 +11,17 @@ after(() => server.stop());
 const Z = '/v1/zones/a';
 const camera = 'x=5&y=5&width=300&height=200';
 const FILES = [
-  'tiles.bin?', 'tiles.csv?', 'tiles.json?', 'objects?', 'export.zip?', 'preview.png?objects=1&',
-  `view.png?${camera}&`, 'map/0/0/0.png?', 'chunks/0/0.png?', 'squares/0/0.webp?', 'palette/2.png?',
+  'tiles.bin?',
+  'tiles.csv?',
+  'tiles.json?',
+  'objects?',
+  'export.zip?',
+  'preview.png?objects=1&',
+  `view.png?${camera}&`,
+  'map/0/0/0.png?',
+  'chunks/0/0.png?',
+  'squares/0/0.webp?',
+  'palette/2.png?',
 ];
 const LISTS = ['?', '?cut=squares&format=webp&', '/atlas.json?', '/palette?'];
 
@@ -34,7 +43,11 @@ async function readAll(query) {
 }
 
 test('each read gives what it gave then, across edits and a replacement', async () => {
-  const spawn = tag('objectgroup', {}, tag('object', { id: 1, x: 200, y: 200, width: 40, height: 40 }));
+  const spawn = tag(
+    'objectgroup',
+    {},
+    tag('object', { id: 1, x: 200, y: 200, width: 40, height: 40 }),
+  );
   const changes = [
     () => server.putZone('a', ...form(project(spawn))),
     () => server.edit('a', { x: 0, y: 0, w: 6, h: 6, tile: 5 }),
@@ -46,7 +59,8 @@ test('each read gives what it gave then, across edits and a replacement', async 
     await change();
     seen.push(await readAll(''));
   }
-  for (const [i, then] of seen.entries()) assert.deepEqual(await readAll(`revision=${i + 1}`), then);
+  for (const [i, then] of seen.entries())
+    assert.deepEqual(await readAll(`revision=${i + 1}`), then);
   assert.deepEqual(await readAll(''), seen.at(-1));
 });
 

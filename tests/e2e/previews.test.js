@@ -150,7 +150,8 @@ test('layers= and layer= take any name', async () => {
   const long = `${'é'.repeat(70)} roofs`;
   const names = ['a', 'b', 'a,b', ' padded ', 'walls, north', long];
   const layers = names.map((name, i) => tiled.layer({ name }, (x, y) => x === i && y === 0 && 1));
-  const { path } = await tiled.upload(server, { ...tiled.art, 'map.tmx': tiled.tmx({}, tiled.tilesets, layers) });
+  const map = tiled.tmx({}, tiled.tilesets, layers);
+  const { path } = await tiled.upload(server, { ...tiled.art, 'map.tmx': map });
   const tag = async (query) => {
     const reply = await server.get(`${path}/preview.png?width=50&${query}`);
     assert.equal(reply.status, 200, `${query}: ${reply.text}`);

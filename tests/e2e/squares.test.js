@@ -19,14 +19,22 @@ const Z = '/v1/zones/mixed';
 const image = async (target) => decode(await server.bytes(target));
 const seen = (picture) => blit(picture.width, picture.height, [[picture, 0, 0]]);
 
-for (const [art, path] of [['built-in', Z], ['painted', painted.path]]) {
+for (const [art, path] of [
+  ['built-in', Z],
+  ['painted', painted.path],
+]) {
   test(`squares of ${art} art add up to the preview bit for bit`, async () => {
     const manifest = await server.json(`${path}?cut=squares`);
-    assert.deepEqual([manifest.cut, manifest.chunk_width, manifest.chunk_height], ['squares', 512, 512]);
+    assert.deepEqual(
+      [manifest.cut, manifest.chunk_width, manifest.chunk_height],
+      ['squares', 512, 512],
+    );
     const { headers, body } = await server.get(`${path}/preview.png`);
     const [left, top, width, height] = headers['isobake-scene'].split(',').map(Number);
     const pieces = manifest.chunks.map(async ({ cx, cy, url }) => [
-      await image(url), 512 * cx - left, 512 * cy - top,
+      await image(url),
+      512 * cx - left,
+      512 * cy - top,
     ]);
     assertSame(blit(width, height, await Promise.all(pieces)), seen(decode(body)));
   });
@@ -38,7 +46,10 @@ test('a frame of WebP squares is view.png', async () => {
   assert.ok(chunks.length <= 6);
   const pieces = chunks.map(async ({ url, dest_x, dest_y }) => {
     const { headers, body } = await server.get(url);
-    assert.deepEqual([headers['content-type'], headers['cache-status']], ['image/webp', 'isobake; hit']);
+    assert.deepEqual(
+      [headers['content-type'], headers['cache-status']],
+      ['image/webp', 'isobake; hit'],
+    );
     assert.match(headers['cache-control'], /immutable/);
     return [decode(body), dest_x, dest_y];
   });
@@ -47,9 +58,12 @@ test('a frame of WebP squares is view.png', async () => {
 
 test('WebP is exact for built-in art, and keeps the alpha of painted art', async () => {
   for (const name of ['chunks/0/0.EXT', 'preview.EXT?scale=0.5', 'map/0/0/0.EXT']) {
-    const both = (path) => Promise.all(['webp', 'png'].map((ext) => image(`${path}/${name.replace('EXT', ext)}`)));
+    const both = (path) =>
+      Promise.all(['webp', 'png'].map((ext) => image(`${path}/${name.replace('EXT', ext)}`)));
     assertSame(...(await both(Z)).map(seen), name);
-    const [lossy, exact] = (await both(painted.path)).map(({ data }) => data.filter((_, i) => i % 4 === 3));
+    const [lossy, exact] = (await both(painted.path)).map(({ data }) =>
+      data.filter((_, i) => i % 4 === 3),
+    );
     assert.ok(lossy.equals(exact), name);
   }
 });
@@ -59,10 +73,19 @@ test('a tile dirties at most four squares: just those whose pixels change', asyn
   const versions = async () => (await server.json('/v1/zones/plain?cut=squares')).chunks;
   // The first two lie on a corner of four squares.
   const counts = [];
-  for (const [x, y] of [[16, 16], [32, 32], [20, 17], [24, 8], [9, 30]]) {
+  for (const [x, y] of [
+    [16, 16],
+    [32, 32],
+    [20, 17],
+    [24, 8],
+    [9, 30],
+  ]) {
     const before = new Set((await versions()).map(({ url }) => url));
     const { json } = await server.post('/v1/zones/plain/tiles?cut=squares', { x, y, tile: 'wall' });
-    assert.deepEqual(json.dirty, (await versions()).filter(({ url }) => !before.has(url)));
+    assert.deepEqual(
+      json.dirty,
+      (await versions()).filter(({ url }) => !before.has(url)),
+    );
     counts.push(json.dirty.length);
   }
   assert.deepEqual([Math.min(...counts), Math.max(...counts)], [1, 4]);
@@ -77,7 +100,10 @@ test('each subscriber hears of an edit in its own cut and format', async () => {
   for (const [i, stream] of streams.entries()) {
     const { dirty } = (await stream.next()).data;
     const { chunks } = await server.json(`/v1/zones/heard?${queries[i]}`);
-    assert.deepEqual(dirty, chunks.filter(({ cx, cy }) => cx === 0 && cy === 0));
+    assert.deepEqual(
+      dirty,
+      chunks.filter(({ cx, cy }) => cx === 0 && cy === 0),
+    );
     stream.close();
   }
 });
@@ -85,8 +111,12 @@ test('each subscriber hears of an edit in its own cut and format', async () => {
 test('a cut that nobody has asked for is not followed', async () => {
   await server.putZone('unasked', floor(20, 20));
   await server.edit('unasked', { x: 6, y: 3, tile: 'lava' });
-  const resume = (query) => EventStream.open(`${server.url}/v1/zones/unasked/events?last_event_id=1&${query}`);
-  for (const [query, event] of [['', 'edit'], ['cut=squares', 'reset']]) {
+  const resume = (query) =>
+    EventStream.open(`${server.url}/v1/zones/unasked/events?last_event_id=1&${query}`);
+  for (const [query, event] of [
+    ['', 'edit'],
+    ['cut=squares', 'reset'],
+  ]) {
     const stream = await resume(query);
     assert.equal((await stream.next()).event, event);
     stream.close();
