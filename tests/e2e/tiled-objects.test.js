@@ -133,8 +133,8 @@ test('on an isometric map shapes lie on the ground, scaled or not', async () => 
 
 test('JSON, as Tiled writes it, says the same', async () => {
   const files = level();
-  const embedded = files['a.tsx'].replace('<tileset', '<tileset firstgid="9"');
-  files['map.tmx'] = files['map.tmx'].replace('<layer', `${embedded}<layer`);
+  const embedded = files['a.tsx'].replace('<tileset', '<tileset firstgid="2"');
+  files['map.tmx'] = files['map.tmx'].replace('firstgid="5"', 'firstgid="1"').replace('<layer', `${embedded}<layer`);
   assert.deepEqual(await annotations(await asJson(files)), await annotations(files));
 });
 
