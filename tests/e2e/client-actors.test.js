@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { form, times } from './support/api.js';
+import { status } from './support/browser.js';
 import { shareGame } from './support/game.js';
 import * as tiled from './support/tiled.js';
 
@@ -9,7 +10,7 @@ const { groundCell, layer, tag, tmx } = tiled;
 const TOWER = 5;
 const VIEWPORT = { clientWidth: 420, clientHeight: 300 };
 
-const { game, server } = await shareGame(VIEWPORT);
+const { game, server } = await shareGame(VIEWPORT, { expectedErrors: [status(404)] });
 
 const IMAGES = {
   tower: tiled.art['tower.png'],
@@ -51,10 +52,10 @@ async function worstDifference(game, { groundUrl, cases }) {
 }
 
 /** Each case lists towers and actors from back to front. */
-async function assertDrawnInOrder(cases, settings, { wx, wy } = { wx: 7, wy: 7 }) {
-  await game.init({ zone: 'stage', ...settings });
-  await game.lookAt(wx, wy);
-  const query = `x=${wx}&y=${wy}&width=420&height=300&layers=ground`;
+async function assertDrawnInOrder(cases, settings) {
+  if (settings) await game.init({ zone: 'stage', ...settings });
+  await game.lookAt(7, 7);
+  const query = 'x=7&y=7&width=420&height=300&layers=ground';
   const groundUrl = `${server.url}/v1/zones/stage/view.png?${query}`;
   const { difference, actors } = await game.run(worstDifference, { groundUrl, cases });
   assert.ok(difference <= 4, `off by ${difference} with ${JSON.stringify(actors)}`);
@@ -103,6 +104,15 @@ test('more actors than the scratch canvas holds are all covered', async () => {
   await stage(wall);
   const crowd = times(24, (i) => actor(4 + i / 4, 6.25));
   await assertDrawnInOrder([[...crowd, ...wall]], { source: 'squares' });
+});
+
+test('the first actor is covered even if the atlas has changed since its cells came', async () => {
+  await stage([]);
+  await game.init({ zone: 'stage', source: 'squares', onTiles: true });
+  const edit = await server.edit('stage', { x: 7, y: 7, layer: 'walls', tile: TOWER });
+  await game.reaches({ revision: edit.revision });
+  await assertDrawnInOrder([[actor(6, 6), tower(7, 7)]]);
+  assert.deepEqual(await game.errors(), []);
 });
 
 test('a tile object covers who is behind its foot', async () => {

@@ -116,6 +116,17 @@ for (const source of ['chunks', 'squares']) {
   });
 }
 
+test('on a slow link, the nearest squares around a standing camera are fetched too', async () => {
+  await game.init(SQUARES);
+  const { release } = await game.hold(/squares/);
+  await game.run((game) => (game.camera = { wx: 48, wy: 48 }));
+  await until(async () => (await game.run((game) => game.frame())) && (await game.gaps()) === 0);
+  await game.run((game) => game.frame());
+  release();
+  const { visible, fetches, decodes } = await game.lookAt(48, 48);
+  assert.deepEqual({ visible, fetches, decodes }, { visible: 4, fetches: 7, decodes: 4 });
+});
+
 test('toScreen() and toTile() agree with the picture, and with each other', async () => {
   await game.init(SQUARES);
   const view = [{ wx: 20.25, wy: 11.5 }, PHONE];

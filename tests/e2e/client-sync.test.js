@@ -266,8 +266,8 @@ test('without write access it attaches, and markChunkDirty revalidates', async (
 test('the token goes with writes, and with reads only when they are private', async (t) => {
   const own = await startServer(withTokens, { t, token: TOKEN });
   const game = await open(t, own, status(401));
-  const paints = async (tile, revision) => {
-    await game.init({ zone: 'guarded', token: TOKEN }, floor(40, 30));
+  const paints = async (tile, revision, source) => {
+    await game.init({ zone: 'guarded', source, token: TOKEN }, floor(40, 30));
     await game.paint([[10, 10, tile]]);
     await game.reaches({ revision });
     await game.assertShowsView();
@@ -276,6 +276,7 @@ test('the token goes with writes, and with reads only when they are private', as
   assert.equal(await paints(WALL, 2), false);
   await own.restart([...withTokens, '--private-reads']);
   assert.equal(await paints(LAVA, 3), true);
+  assert.equal(await paints(WATER, 4, 'atlas'), true);
 
   assert.equal(await game.init({ zone: 'guarded' }), false);
   assert.match((await game.errors()).at(-1), /token/);

@@ -19,7 +19,6 @@ class Placing {
   box = new Box();
   imageX = 0;
   imageY = 0;
-  isWhole = false;
   /** Where it is on the scratch canvas; -1 if nothing covers it. */
   scratchX = -1;
   scratchY = 0;
@@ -57,8 +56,6 @@ class Placing {
     this.box.set(left, top, wholeWidth > 0 ? width : 0, height).clip(view); // 0 until it has loaded
     this.imageX = (part ? part.x | 0 : 0) + this.box.left - left;
     this.imageY = (part ? part.y | 0 : 0) + this.box.top - top;
-    const { box } = this;
-    this.isWhole = !part && box.right - box.left === width && box.bottom - box.top === height;
   }
 
   /** @param {Placing} other */
@@ -73,16 +70,11 @@ class Placing {
    * @param {Surface | null} [scratch] to copy it from, in place of its image
    */
   draw(ctx, x, y, scratch) {
-    const { box, image, imageX, imageY, scratchX, scratchY } = this;
-    const width = box.right - box.left;
-    const height = box.bottom - box.top;
-    if (scratch) {
-      ctx.drawImage(scratch.canvas, scratchX, scratchY, width, height, x, y, width, height);
-    } else if (this.isWhole) {
-      ctx.drawImage(image, x, y); // faster than as a part
-    } else {
-      ctx.drawImage(image, imageX, imageY, width, height, x, y, width, height);
-    }
+    const width = this.box.right - this.box.left;
+    const height = this.box.bottom - this.box.top;
+    const fromX = scratch ? this.scratchX : this.imageX;
+    const fromY = scratch ? this.scratchY : this.imageY;
+    ctx.drawImage(scratch?.canvas ?? this.image, fromX, fromY, width, height, x, y, width, height);
   }
 
   /**
