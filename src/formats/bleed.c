@@ -90,7 +90,7 @@ static void spread(struct plane *plane)
 void bleed_colours(struct pixel *pixels, int width, int height)
 {
     size_t count = (size_t)width * height;
-    struct plane plane = {pixels, g_malloc(count), width, height};
+    struct plane plane = {pixels, g_malloc0(count), width, height};
     for (size_t i = 0; i < count; i++)
         plane.weights[i] = pixels[i].a;
 

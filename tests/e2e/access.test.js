@@ -39,6 +39,19 @@ test('every write route is refused without its token', async (t) => {
   assert.deepEqual(await server.json('/v1/zones/demo'), before);
 });
 
+test("a reader's token gets 403 on every write route, and /v1/access says so", async (t) => {
+  const token = 'the-token-that-the-game-ships';
+  const readers = ['--read-token-file', scratchFile('readers', `game ${token}`)];
+  const flags = ['--demo', '--private-reads', ...tokens, ...readers];
+  const server = await startServer(flags, { t, token });
+  for (const [method, path] of (await routes(server)).filter(([each]) => each !== 'GET')) {
+    assertProblem(await server.request(method, path), 403, /may only read/);
+  }
+  assert.equal((await server.json('/v1/zones/demo')).revision, 1);
+  const { read, write, name } = await server.json('/v1/access');
+  assert.deepEqual({ read, write, name }, { read: true, write: false, name: 'game' });
+});
+
 test('a token lets its holder write, under its name', async (t) => {
   const server = await startServer(tokens, { t, token: TOKEN });
   await server.putZone('a', floor(2, 2));
@@ -65,7 +78,7 @@ test('an upload without a token is refused before its body is sent', async (t) =
 
 test('private reads close all but the page, the client and the probes', async (t) => {
   const server = await startServer(['--demo', '--private-reads', ...tokens], { t });
-  const open = /^\/($|client\.m?js|page\/|openapi\.json|healthz|readyz|v1\/access)/;
+  const open = /^\/($|client\.|page\/|openapi\.json|healthz|readyz|v1\/access)/;
   const reads = (await routes(server)).filter(([method]) => method === 'GET');
   assert.ok(reads.length >= 20);
   for (const [, path] of reads) {

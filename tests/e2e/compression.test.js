@@ -13,7 +13,8 @@ const Z = '/v1/zones/demo';
 /** The reply's headers as text, and its body as it was sent. */
 async function fetchRaw(target, accepted, { method = 'GET', body = '' } = {}) {
   const headers = [`Accept-Encoding: ${accepted}`, `Content-Length: ${body.length}`];
-  const wire = await Wire.open(server, head(method, target, ...headers, 'Connection: close') + body);
+  const request = head(method, target, ...headers, 'Connection: close') + body;
+  const wire = await Wire.open(server, request);
   const text = await wire.ended();
   const gap = text.indexOf('\r\n\r\n');
   return { headers: text.slice(0, gap), body: Buffer.from(text.slice(gap + 4), 'latin1') };
@@ -26,7 +27,8 @@ test('JSON, grids, the client and the page are gzipped for those who take it', a
     assert.equal(plain.headers['content-encoding'], undefined);
     assert.equal(plain.headers.vary, 'Accept-Encoding');
     // At once, so that they share the work.
-    for (const { headers, body } of await Promise.all(times(3, () => fetchRaw(target, 'br, gzip')))) {
+    const replies = await Promise.all(times(3, () => fetchRaw(target, 'br, gzip')));
+    for (const { headers, body } of replies) {
       assert.match(headers, /^Content-Encoding: gzip\r$/m, target);
       assert.match(headers, /^Vary: Accept-Encoding\r?$/m);
       assert.deepEqual(gunzipSync(body), plain.body);

@@ -66,7 +66,7 @@ test('the list, the manifest and the grids keep their ETags until the zone chang
   );
 });
 
-test('a strong ETag tells the gzipped form from the plain one, and either revalidates', async () => {
+test('the gzipped form has its own strong ETag, and either revalidates', async () => {
   const target = '/v1/zones/cave-1/tiles.csv';
   const plain = (await server.get(target)).headers.etag;
   const zipped = (await server.get(target, { headers: { 'accept-encoding': 'gzip' } })).headers
