@@ -5,11 +5,12 @@
 
 enum {
     RUN_BYTES = 11,
+    MAX_PLAIN_BYTES = 128, /* too few to be worth compressing */
     MAX_FORWARD_RUNS = 1 << 20,
     MAX_BACKWARD_RUNS = 1 << 16, /* or a fill would take as much room as the cells under it */
 };
 
-enum { REVERSIBLE = 1 << 0, REBASES = 1 << 1 };
+enum { REVERSIBLE = 1 << 0, REBASES = 1 << 1, PLAIN = 1 << 2 };
 
 static void put_runs(GByteArray *out, const GArray *runs)
 {
@@ -38,11 +39,16 @@ struct bytes *delta_write(const struct diff *diff, const GArray *repainted, int6
     put_runs(lists, backward);
     put_runs(lists, repainted);
 
+    bool is_plain = lists->len <= MAX_PLAIN_BYTES;
     GByteArray *out = payload_begin(note);
-    put_number(out, (backward ? REVERSIBLE : 0) | (rebased ? REBASES : 0), 1);
+    put_number(out, (backward ? REVERSIBLE : 0) | (rebased ? REBASES : 0) | (is_plain ? PLAIN : 0),
+               1);
     if (rebased)
         put_number(out, (uint64_t)rebased, 8);
-    put_frame(out, lists->data, lists->len);
+    if (is_plain)
+        g_byte_array_append(out, lists->data, lists->len);
+    else
+        put_frame(out, lists->data, lists->len);
     return bytes_take_array(out);
 }
 
@@ -80,12 +86,14 @@ bool delta_read(struct delta *delta, const struct bytes *payload, struct error *
         return false;
     unsigned flags = take_flags(&reader);
     delta->rebased = flags & REBASES ? (int64_t)take_number(&reader, 8) : 0;
-    g_autofree uint8_t *content =
-        take_frame(&reader, (size_t)MAX_EDIT_AREA * RUN_BYTES, &lists.left);
-    if (!content)
+    g_autofree uint8_t *content = NULL;
+    if (flags & PLAIN)
+        lists = reader;
+    else
+        lists.next = content = take_frame(&reader, (size_t)MAX_EDIT_AREA * RUN_BYTES, &lists.left);
+    if (!lists.next)
         return fail_damaged_payload(err);
 
-    lists.next = content;
     if (reader.format == FIRST_PAYLOAD_FORMAT) {
         delta->forward = take_runs(&lists, lists.left / RUN_BYTES);
     } else {

@@ -110,12 +110,14 @@ void change_publish(struct service *service, struct change *change, const struct
     receipts_note(service->receipts, record);
     zones_publish(service->zones, change->name, change->revision, change->edition,
                   g_steal_pointer(&change->event));
-    if (!change->edition)
-        past_forget(service->past, change->name);
+}
 
-    /* Versions alone keep stale pixels from being served; this keeps the cache's books. */
-    if (!change->edition)
+void change_sweep(struct service *service, const struct change *change)
+{
+    if (!change->edition) {
+        past_forget(service->past, change->name);
         images_forget(service, change->name);
+    }
     for (int cut = 0; cut < CUT_KINDS; cut++) {
         images_forget_chunks(service, change->name, cut, change->gone[cut]);
         images_mark_dirty(service, change->name, cut, change->dirty[cut], change->revision);

@@ -24,6 +24,8 @@ void change_free(struct change *change);
 
 /* Once, when its record is committed. */
 void change_publish(struct service *service, struct change *change, const struct record *record);
+/* After that: keeps the caches' books. Versions alone keep stale pixels from being served. */
+void change_sweep(struct service *service, const struct change *change);
 
 /* Gives a biome's zone the art that its biome has now. */
 bool zone_follow_biome(struct service *service, struct zone *zone, struct error *err);

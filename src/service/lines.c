@@ -284,6 +284,12 @@ void lines_retry(struct lines *lines, struct proposal *proposal)
     pthread_mutex_unlock(&lines->lock);
 }
 
+static void finish(void *argument, void *scratch)
+{
+    (void)scratch;
+    proposal_finish(argument);
+}
+
 void lines_finish(struct lines *lines, struct proposal *proposal)
 {
     pthread_mutex_lock(&lines->lock);
@@ -294,11 +300,10 @@ void lines_finish(struct lines *lines, struct proposal *proposal)
     pthread_cond_broadcast(&lines->progress);
     pthread_mutex_unlock(&lines->lock);
 
-    for (guint i = 0; i < proposal->writes->len; i++) {
-        struct write *write = proposal->writes->pdata[i];
-        write->done(write);
-    }
-    proposal_free(proposal);
+    if (proposal_is_quick(proposal))
+        proposal_finish(proposal);
+    else
+        pool_submit(lines->preparers, finish, proposal);
 }
 
 void lines_add_record(struct lines *lines, const struct record *record)

@@ -18,7 +18,7 @@ void lines_free(struct lines *lines);
 bool lines_add_write(struct lines *lines, struct write *write, struct error *err);
 /* Has an outdated proposal prepared again. */
 void lines_retry(struct lines *lines, struct proposal *proposal);
-/* Calls its writes' `done`, and frees it. */
+/* Lets its line move on, and has it finished: here if it is quick, and else on a preparer. */
 void lines_finish(struct lines *lines, struct proposal *proposal);
 
 /* Has a copy of another daemon's record of a zone published, after those added before. */

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/this_thread.h"
 #include "formats/delta.h"
 #include "formats/diff_json.h"
@@ -12,9 +11,13 @@
 #include "service/history.h"
 #include "service/parts.h"
 #include "service/receipts.h"
+#include "service/writer.h"
 #include "world/lineage.h"
 
-enum { MAX_NOTED_LAYERS = 8 };
+enum {
+    MAX_NOTED_LAYERS = 8,
+    MAX_NOTED_TEXT = MAX_NOTE_BYTES / 8, /* of their names; JSON may take six bytes for one */
+};
 
 struct step {
     struct record record;  /* owns its payload and files */
@@ -54,8 +57,17 @@ struct proposal *proposal_new(struct service *service)
     return proposal;
 }
 
-void proposal_free(struct proposal *proposal)
+void proposal_finish(struct proposal *proposal)
 {
+    for (guint i = 0; i < proposal->steps->len; i++) {
+        const struct change *change = g_array_index(proposal->steps, struct step, i).change;
+        if (change)
+            change_sweep(proposal->service, change);
+    }
+    for (guint i = 0; i < proposal->writes->len; i++) {
+        struct write *write = proposal->writes->pdata[i];
+        write->done(write);
+    }
     g_hash_table_destroy(proposal->premises);
     g_array_unref(proposal->steps);
     g_ptr_array_unref(proposal->writes);
@@ -101,11 +113,14 @@ static void note_diff(json_t *note, const struct diff *diff)
     json_object_set_new(note, "area", area_json(diff->area));
     if (diff->alterations.kinds)
         json_object_set_new(note, "also", bits_json(diff->alterations.kinds, alteration_names));
-    for (int i = 0; i < diff->layer_count && json_array_size(layers) < MAX_NOTED_LAYERS; i++)
-        if (diff->layers[i].changed)
-            json_array_append_new(layers, json_string(diff_layer_name(diff, i)));
-    while (json_dumpb(note, NULL, 0, JSON_COMPACT) > MAX_NOTE_BYTES)
-        json_array_remove(layers, json_array_size(layers) - 1);
+    size_t room = MAX_NOTED_TEXT;
+    for (int i = 0; i < diff->layer_count && json_array_size(layers) < MAX_NOTED_LAYERS; i++) {
+        const char *name = diff_layer_name(diff, i);
+        if (!diff->layers[i].changed || strlen(name) > room)
+            continue;
+        json_array_append_new(layers, json_string(name));
+        room -= strlen(name);
+    }
 }
 
 static void count_strip(void *count, struct tile_pos at, unsigned mask)
@@ -301,6 +316,21 @@ void proposal_prepare(struct proposal *proposal)
     proposal->took_ns = clock_now_ns() - started;
 }
 
+bool proposal_is_quick(const struct proposal *proposal)
+{
+    return proposal->took_ns <= QUICK_NS;
+}
+
+void proposal_fail(struct proposal *proposal, const struct error *err)
+{
+    drop_steps(proposal);
+    for (guint i = 0; i < proposal->writes->len; i++) {
+        struct write *write = proposal->writes->pdata[i];
+        write_forget_outcome(write);
+        write->outcome.err = *err;
+    }
+}
+
 static struct write *first_write(const struct proposal *proposal)
 {
     return proposal->writes->pdata[0];
@@ -390,17 +420,17 @@ void proposal_check_memory(struct proposal *proposal, const GPtrArray *earlier)
     size_t limit = service->options.zone_memory;
     if (after <= before || after <= limit)
         return;
-    drop_steps(proposal);
-    write_forget_outcome(write);
-    fail(&write->outcome.err, ERROR_FULL,
+    struct error err;
+    fail(&err, ERROR_FULL,
          "this needs %zu bytes, which would bring zone memory to %zu; the limit (zone-memory) is "
          "%zu bytes",
          after - before, after, limit);
+    proposal_fail(proposal, &err);
 }
 
 void proposal_append(struct proposal *proposal, int64_t *sequence)
 {
-    g_assert(this_thread_is("writer"));
+    g_assert(writer_is_this_thread(proposal->service->writer));
     for (guint i = 0; i < proposal->steps->len; i++) {
         struct record *record = &g_array_index(proposal->steps, struct step, i).record;
         record->time_ms = clock_wall_ms();
@@ -411,7 +441,7 @@ void proposal_append(struct proposal *proposal, int64_t *sequence)
 
 void proposal_publish(struct proposal *proposal)
 {
-    g_assert(this_thread_is("writer"));
+    g_assert(writer_is_this_thread(proposal->service->writer));
     struct service *service = proposal->service;
     const struct write *write = first_write(proposal);
     if (write->configured && write->outcome.err.kind == ERROR_NONE)

@@ -6,7 +6,10 @@
 
 #include <jansson.h>
 
+#include "base/clock.h"
 #include "service/write.h"
+
+#define QUICK_NS (2 * NS_PER_MS)
 
 struct proposal {
     struct service *service;
@@ -20,10 +23,14 @@ struct proposal {
 
 /* With no writes yet. */
 struct proposal *proposal_new(struct service *service);
-void proposal_free(struct proposal *proposal);
 
 /* Works it out afresh, against what is published. A write that is refused gets its error. */
 void proposal_prepare(struct proposal *proposal);
+
+/* Sweeps up after it, calls its writes' `done`, and frees it. */
+void proposal_finish(struct proposal *proposal);
+/* Whether preparing it took so little that the writer may as well do any more of its work. */
+bool proposal_is_quick(const struct proposal *proposal);
 
 /* ---- For the writer, with the store locked. ---- */
 
@@ -41,6 +48,8 @@ void proposal_check_memory(struct proposal *proposal, const GPtrArray *earlier);
 void proposal_append(struct proposal *proposal, int64_t *sequence);
 /* Only once it is committed. */
 void proposal_publish(struct proposal *proposal);
+/* Gives all its writes that error, in the place of their outcomes. */
+void proposal_fail(struct proposal *proposal, const struct error *err);
 
 /* ---- For the functions that work out each kind of write. ---- */
 

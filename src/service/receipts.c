@@ -69,7 +69,10 @@ static void add_receipt(struct receipts *receipts, const char *zone, struct rece
 
 void receipts_note(struct receipts *receipts, const struct record *record)
 {
-    json_auto_t *note = payload_note(record->payload);
+    const struct bytes *payload = record->payload;
+    bool may_have_key =
+        payload && memmem(payload->data, MIN(payload->size, PAYLOAD_HEAD), "\"key\"", 5);
+    json_auto_t *note = may_have_key ? payload_note(payload) : NULL; /* which is slow */
     const char *key = json_string_value(json_object_get(note, "key"));
     const char *request = json_string_value(json_object_get(note, "request"));
     pthread_mutex_lock(&receipts->lock);

@@ -129,6 +129,7 @@ bool replay_news(struct service *service, const struct record *record, struct er
         struct change *change =
             change_new(service, record->name, record->revision, before, zone, edit);
         change_publish(service, change, record);
+        change_sweep(service, change);
         change_free(change);
     }
     zone_release(zone);

@@ -69,7 +69,7 @@ struct write {
     struct biome *biome;
     GPtrArray *configured;
 
-    /* Called on the writer's thread, once it is durable and published, or has failed. */
+    /* Called on another thread, once it is durable and published, or has failed. */
     void (*done)(struct write *write);
     void *context;
     struct outcome outcome;

@@ -15,9 +15,6 @@ enum {
     MAX_LOSSES = 2,
 };
 
-/* Work that takes less is done under the store's lock, which is quicker than asking for it again.
- */
-#define QUICK_NS (2 * NS_PER_MS)
 #define PATIENCE_NS (2 * NS_PER_SECOND)
 
 #define POLL_INTERVAL NS_PER_SECOND /* against missed notices, and to see the store come back */
@@ -26,12 +23,14 @@ struct writer {
     struct service *service;
     struct lines *lines;
     pthread_t thread;
-    int64_t sequence; /* of the last record read or committed; the thread's own */
+    int64_t sequence; /* of the last record read or committed; for whoever has the turn */
 
     pthread_mutex_t lock; /* guards all below */
     pthread_cond_t wake, caught_up;
     GQueue proposals;
     uint64_t reads_asked, reads_done; /* of the log */
+    bool is_turn_taken;
+    pthread_t holder; /* of the turn */
     bool closing;
 };
 
@@ -86,13 +85,14 @@ static bool await_records(struct writer *writer, const struct proposal *proposal
     return true;
 }
 
-/* With the store locked and read to its end. False if it must go back to its line. */
+/* With the store locked and read to its end. False if it must go back to its line. A quick one is
+ * prepared again here, as asking for the lock again would take longer, and might lose again. */
 static bool make_current(struct writer *writer, struct proposal *proposal)
 {
     if (await_records(writer, proposal, 0) && proposal_is_current(proposal))
         return true;
     bool is_starving = proposal->losses++ >= MAX_LOSSES;
-    if ((!is_starving && proposal->took_ns > QUICK_NS) ||
+    if ((!is_starving && !proposal_is_quick(proposal)) ||
         !await_records(writer, proposal, clock_now_ns() + (is_starving ? PATIENCE_NS : QUICK_NS)))
         return false;
     proposal_prepare(proposal);
@@ -155,18 +155,14 @@ static void write_group(struct writer *writer, GPtrArray *group)
     if (!written)
         note_health(writer, &err);
 
-    for (guint i = 0; written && i < group->len; i++)
-        proposal_publish(group->pdata[i]);
     for (guint i = 0; i < group->len; i++) {
-        struct proposal *proposal = group->pdata[i];
-        /* Even a refusal may rest on an earlier write of the group. */
-        for (guint k = 0; !written && k < proposal->writes->len; k++) {
-            struct write *write = proposal->writes->pdata[k];
-            write_forget_outcome(write);
-            write->outcome.err = err;
-        }
-        lines_finish(writer->lines, proposal);
+        if (written)
+            proposal_publish(group->pdata[i]);
+        else /* even a refusal may rest on an earlier write of the group */
+            proposal_fail(group->pdata[i], &err);
     }
+    for (guint i = 0; i < group->len; i++)
+        lines_finish(writer->lines, group->pdata[i]);
 }
 
 /* A biome bears on zones that its proposal cannot name in advance, and only deletions by themselves
@@ -208,29 +204,43 @@ static bool needs_polling(const struct service *service)
     return store_is_shared(service->store) || !service->counters.store_up;
 }
 
+/* With the lock held, which it lets go of meanwhile: commits a group, or else polls. Either one
+ * reads the log to its end. */
+static void take_turn(struct writer *writer)
+{
+    g_autoptr(GPtrArray) group = g_ptr_array_new();
+    take_group(writer, group);
+    uint64_t asked = writer->reads_asked;
+    writer->is_turn_taken = true;
+    writer->holder = pthread_self();
+    pthread_mutex_unlock(&writer->lock);
+
+    if (group->len > 0)
+        write_group(writer, group);
+    else if (needs_polling(writer->service))
+        poll_store(writer);
+
+    pthread_mutex_lock(&writer->lock);
+    writer->is_turn_taken = false;
+    writer->reads_done = asked;
+    pthread_cond_broadcast(&writer->caught_up);
+}
+
+static bool has_work(const struct writer *writer)
+{
+    return writer->proposals.length > 0 || writer->reads_done != writer->reads_asked;
+}
+
 static void *run(void *argument)
 {
     struct writer *writer = argument;
     pthread_setname_np(pthread_self(), "writer");
     pthread_mutex_lock(&writer->lock);
     while (!writer->closing) {
-        bool idle = writer->proposals.length == 0 && writer->reads_done == writer->reads_asked;
-        if (idle && clock_wait(&writer->wake, &writer->lock, clock_now_ns() + POLL_INTERVAL))
-            continue;
-        g_autoptr(GPtrArray) group = g_ptr_array_new();
-        take_group(writer, group);
-        uint64_t asked = writer->reads_asked;
-        pthread_mutex_unlock(&writer->lock);
-
-        /* Either one reads the log to its end. */
-        if (group->len > 0)
-            write_group(writer, group);
-        else if (needs_polling(writer->service))
-            poll_store(writer);
-
-        pthread_mutex_lock(&writer->lock);
-        writer->reads_done = asked;
-        pthread_cond_broadcast(&writer->caught_up);
+        bool is_due = (has_work(writer) && !writer->is_turn_taken) ||
+                      !clock_wait(&writer->wake, &writer->lock, clock_now_ns() + POLL_INTERVAL);
+        if (is_due && !writer->is_turn_taken)
+            take_turn(writer);
     }
     pthread_mutex_unlock(&writer->lock);
     return NULL;
@@ -256,7 +266,11 @@ static void on_prepared(void *context, struct proposal *proposal)
     struct writer *writer = context;
     pthread_mutex_lock(&writer->lock);
     g_queue_push_tail(&writer->proposals, proposal);
-    pthread_cond_signal(&writer->wake);
+    /* Waking another thread for a lone edit would make it a tenth slower. */
+    if (!writer->is_turn_taken && writer->proposals.length == 1)
+        take_turn(writer);
+    if (!writer->is_turn_taken && has_work(writer))
+        pthread_cond_signal(&writer->wake);
     pthread_mutex_unlock(&writer->lock);
 }
 
@@ -295,6 +309,14 @@ void writer_stop(struct writer *writer)
 bool writer_submit(struct writer *writer, struct write *write, struct error *err)
 {
     return lines_add_write(writer->lines, write, err);
+}
+
+bool writer_is_this_thread(struct writer *writer)
+{
+    pthread_mutex_lock(&writer->lock);
+    bool holds = writer->is_turn_taken && pthread_equal(writer->holder, pthread_self());
+    pthread_mutex_unlock(&writer->lock);
+    return holds;
 }
 
 size_t writer_backlog(struct writer *writer)

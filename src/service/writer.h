@@ -1,6 +1,7 @@
-/* The one thread that holds the log. It checks that proposals still rest on what is there, commits
- * them in groups and publishes them; it passes other daemons' records on to their zones' lines; and
- * it watches the store's health. Every function is for any thread. */
+/* The writer holds the log. It checks that proposals still rest on what is there, commits them in
+ * groups and publishes them; it passes other daemons' records on to their zones' lines; and it
+ * watches the store's health. One thread at a time has that turn: the writer's own, or a preparer
+ * that finds it free. Every function is for any thread. */
 #ifndef ISOBAKE_SERVICE_WRITER_H
 #define ISOBAKE_SERVICE_WRITER_H
 
@@ -13,6 +14,8 @@ void writer_stop(struct writer *writer);
 
 /* As write_submit(). */
 bool writer_submit(struct writer *writer, struct write *write, struct error *err);
+/* Whether the caller has the turn. */
+bool writer_is_this_thread(struct writer *writer);
 /* Proposals that are prepared, and wait for their commit. */
 size_t writer_backlog(struct writer *writer);
 

@@ -137,9 +137,9 @@ START_TEST(the_layout_is_the_documented_one)
     struct zone *before = new_zone(3, 2);
     struct zone *after = zone_copy(before);
     grid_write_row(after->layers[0].grid, (struct tile_pos){1, 1}, 2, (uint32_t[]){5, 5});
-    assert_same_bytes(delta_between(before, after),
-                      laid_out(BYTES("\2\0\0\1"),
-                               BYTES("\1\0\0\0" RUN("\5") "\1\0\0\0" RUN("\0") "\0\0\0\0"), 0));
+    assert_same_bytes(
+        delta_between(before, after),
+        bytes_copy(BYTES("\2\0\0\5\1\0\0\0" RUN("\5") "\1\0\0\0" RUN("\0") "\0\0\0\0")));
 
     after->origin = (struct tile_pos){-1, 2};
     zone_own_lineage(after, NULL)->created = 7;
@@ -215,7 +215,7 @@ static size_t size_of_one_edit(int side)
 START_TEST(a_delta_follows_the_edit_not_the_zone)
 {
     ck_assert_uint_le(size_of_one_edit(2048), 48);
-    ck_assert_uint_le(size_of_one_edit(16), 48);
+    ck_assert_uint_eq(size_of_one_edit(2048), size_of_one_edit(16));
 }
 END_TEST
 

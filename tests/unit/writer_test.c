@@ -20,6 +20,7 @@ static struct error err;
 
 static GPtrArray *queued;
 static sem_t arrived, gate, finished;
+static bool is_held;
 
 static void start_service(void)
 {
@@ -39,8 +40,10 @@ static void stop_service(void)
 static void wait_at_gate(struct write *write)
 {
     write_free(write);
+    bool holds = is_held = writer_is_this_thread(service->writer);
     sem_post(&arrived);
-    sem_wait(&gate);
+    if (holds)
+        sem_wait(&gate);
 }
 
 static void free_write(void *write)
@@ -121,10 +124,12 @@ static struct write *draft_of(const char *live, const char *name)
 /* Holds the writer, and gives the number of commits so far. */
 static uint64_t close_gate(void)
 {
-    struct write *blocker = write_new(WRITE_DELETE, "absent", NULL);
-    blocker->done = wait_at_gate;
-    ck_assert(write_submit(service, blocker, &err));
-    sem_wait(&arrived);
+    /* On a busy machine, even this write may seem slow enough to be finished elsewhere. */
+    for (is_held = false; !is_held; sem_wait(&arrived)) {
+        struct write *blocker = write_new(WRITE_DELETE, "absent", NULL);
+        blocker->done = wait_at_gate;
+        ck_assert(write_submit(service, blocker, &err));
+    }
     return service->counters.commits;
 }
 
