@@ -180,6 +180,7 @@ libisobake_a_SOURCES += \
 	src/service/parts.h \
 	src/service/past.c src/service/past.h \
 	src/service/proposal.c src/service/proposal.h \
+	src/service/propose.c src/service/propose.h \
 	src/service/propose_biomes.c \
 	src/service/propose_cells.c \
 	src/service/propose_review.c \

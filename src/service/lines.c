@@ -102,44 +102,14 @@ static struct line *line_for(struct lines *lines, const char *key)
     return line;
 }
 
-static size_t cells_of(const struct zone *zone)
-{
-    return zone ? zone_grid_bytes(zone) / sizeof(uint32_t) : 0;
-}
-
-static size_t cells_now(const struct line *line)
-{
-    const struct zone *zone = zones_acquire(line->lines->service->zones, line->key);
-    size_t cells = cells_of(zone);
-    zone_release(zone);
-    return cells;
-}
-
-/* The cells that it will go over, as far as that can be told in advance. */
-static size_t cost_of_write(const struct line *line, const struct write *write)
-{
-    size_t cost = cells_of(write->zone) + (size_t)write->area.width * write->area.height;
-    switch (write->kind) {
-    case WRITE_EDIT:
-        for (size_t i = 0; i < write->batch.count; i++) {
-            struct tile_rect area = write->batch.edits[i].area;
-            cost +=
-                (size_t)CLAMP(area.width, 0, MAX_ZONE_SIDE) * CLAMP(area.height, 0, MAX_ZONE_SIDE);
-        }
-        return cost;
-    case WRITE_TAKE_BACK:
-    case WRITE_PUBLISH:
-    case WRITE_DELETE:
-        return 0;
-    default:
-        return write_is_of_biomes(write) ? LARGE_WORK : cost + cells_now(line);
-    }
-}
-
 static size_t cost_of_record(const struct line *line, const struct record *record)
 {
     bool is_whole = record->form == RECORD_STATE || strcmp(record->action, "biome") == 0;
-    return (size_t)record->changed + (is_whole ? cells_now(line) : 0);
+    const struct zone *zone =
+        is_whole ? zones_acquire(line->lines->service->zones, line->key) : NULL;
+    size_t cost = (size_t)record->changed + cells_of(zone);
+    zone_release(zone);
+    return cost;
 }
 
 static bool repeats_a_key(const struct proposal *proposal, const struct write *write)
@@ -154,13 +124,13 @@ static bool repeats_a_key(const struct proposal *proposal, const struct write *w
 static void join_edits(struct line *line)
 {
     struct proposal *proposal = line->proposal;
-    const struct write *first = proposal->writes->pdata[0];
-    size_t cost = cost_of_write(line, first);
+    const struct write *first = proposal_first(proposal);
+    size_t cost = first->cost;
     while (first->kind == WRITE_EDIT && proposal->losses == 0 &&
            proposal->writes->len < MAX_JOINED) {
         const struct write *next = g_queue_peek_head(&line->writes);
         if (!next || next->kind != WRITE_EDIT || repeats_a_key(proposal, next) ||
-            (cost += cost_of_write(line, next)) >= LARGE_WORK)
+            (cost += next->cost) >= LARGE_WORK)
             return;
         g_ptr_array_add(proposal->writes, g_queue_pop_head(&line->writes));
     }
@@ -182,7 +152,7 @@ static void move_on(struct line *line)
         size_t cost = cost_of_record(line, g_queue_peek_head(&line->records));
         line->is_working = pool_submit(pool_for(lines->preparers, cost), follow, line);
     } else if (line->proposal && !line->is_prepared) {
-        size_t cost = cost_of_write(line, line->proposal->writes->pdata[0]);
+        size_t cost = proposal_first(line->proposal)->cost;
         line->is_working = pool_submit(pool_for(lines->preparers, cost), prepare, line);
     } else if (!line->proposal && line->records.length == 0) {
         g_hash_table_remove(lines->lines, line->key);
@@ -271,7 +241,7 @@ bool lines_add_write(struct lines *lines, struct write *write, struct error *err
 /* With the lock held. */
 static struct line *take_back_from_writer(struct lines *lines, const struct proposal *proposal)
 {
-    struct line *line = line_for(lines, key_of(proposal->writes->pdata[0]));
+    struct line *line = line_for(lines, key_of(proposal_first(proposal)));
     g_assert(line->proposal == proposal && line->is_prepared);
     line->is_prepared = false;
     return line;

@@ -2,12 +2,7 @@
 #include <string.h>
 
 #include "service/parts.h"
-#include "service/proposal.h"
-
-bool biome_write_concerns(const struct write *write, const struct zone *zone)
-{
-    return write->kind == WRITE_CONFIGURE ? *zone->biome : strcmp(zone->biome, write->name) == 0;
-}
+#include "service/propose.h"
 
 /* The proposal holds them. */
 static GPtrArray *zones_concerned(struct proposal *proposal, const struct write *write)

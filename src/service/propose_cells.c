@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "formats/resize.h"
-#include "service/proposal.h"
+#include "service/propose.h"
 
 bool propose_edit(struct proposal *proposal, struct write *write, const struct zone *now,
                   struct error *err)

@@ -6,7 +6,7 @@
 #include "service/history.h"
 #include "service/parts.h"
 #include "service/past.h"
-#include "service/proposal.h"
+#include "service/propose.h"
 #include "world/lineage.h"
 
 bool merge_report(struct merge *merge, struct write *write, const char *how, struct error *err)

@@ -5,7 +5,7 @@
 #include "formats/snapshot.h"
 #include "service/change.h"
 #include "service/parts.h"
-#include "service/proposal.h"
+#include "service/propose.h"
 #include "service/replay.h"
 #include "world/lineage.h"
 

@@ -1,12 +1,28 @@
 #include "service/write.h"
 
 #include <semaphore.h>
+#include <string.h>
 
 #include "base/this_thread.h"
 #include "service/chunk_list.h"
 #include "service/parts.h"
 #include "service/writer.h"
 #include "world/lineage.h"
+
+const struct write_traits write_traits[] = {
+    [WRITE_EDIT] = {.takes_key = true},
+    [WRITE_LAYER] = {.takes_key = true},
+    [WRITE_RESIZE] = {.takes_key = true},
+    [WRITE_UPLOAD] = {.may_create = true, .replaces_whole = true},
+    [WRITE_COPY] = {.may_create = true, .replaces_whole = true},
+    [WRITE_DRAFT] = {.may_create = true, .replaces_whole = true},
+    [WRITE_REVERT] = {.replaces_whole = true, .takes_key = true},
+    [WRITE_TAKE_BACK] = {.takes_key = true},
+    [WRITE_PUBLISH] = {.takes_key = true},
+    [WRITE_BIOME] = {.is_of_biomes = true},
+    [WRITE_DELETE_BIOME] = {.is_of_biomes = true},
+    [WRITE_CONFIGURE] = {.is_of_biomes = true},
+};
 
 static void clear_choice(void *choice)
 {
@@ -54,14 +70,52 @@ void write_free(struct write *write)
     g_free(write);
 }
 
+static size_t cost_of_edits(const struct edit_batch *batch)
+{
+    size_t cost = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        struct tile_rect area = batch->edits[i].area;
+        cost += (size_t)CLAMP(area.width, 0, MAX_ZONE_SIDE) * CLAMP(area.height, 0, MAX_ZONE_SIDE);
+    }
+    return cost;
+}
+
+static size_t cost_of_redrawing(struct service *service, const struct write *write)
+{
+    g_autoptr(GPtrArray) zones = zones_list(service->zones);
+    size_t cost = 0;
+    for (guint i = 0; i < zones->len; i++)
+        cost += biome_write_concerns(write, zones->pdata[i]) ? cells_of(zones->pdata[i]) : 0;
+    return cost;
+}
+
+/* `now` may be NULL. A take-back or a publication is mostly of a few cells. */
+static size_t cost_of(struct service *service, const struct write *write, const struct zone *now)
+{
+    switch (write->kind) {
+    case WRITE_EDIT:
+        return cost_of_edits(&write->batch);
+    case WRITE_TAKE_BACK:
+    case WRITE_PUBLISH:
+    case WRITE_DELETE:
+    case WRITE_DELETE_BIOME:
+        return 0;
+    case WRITE_BIOME:
+    case WRITE_CONFIGURE:
+        return cost_of_redrawing(service, write);
+    default:
+        return cells_of(now) + cells_of(write->zone) +
+               (size_t)write->area.width * write->area.height;
+    }
+}
+
 bool write_submit(struct service *service, struct write *write, struct error *err)
 {
-    if (write->kind == WRITE_PUBLISH) {
-        const struct zone *draft = zones_acquire(service->zones, write->name);
-        const char *live = draft ? draft->lineage->draft_of : "";
-        g_strlcpy(write->live, *live ? live : write->name, sizeof write->live);
-        zone_release(draft);
-    }
+    const struct zone *now = zones_acquire(service->zones, write->name);
+    bool is_draft = now && now->lineage->base;
+    g_strlcpy(write->live, is_draft ? now->lineage->draft_of : write->name, sizeof write->live);
+    write->cost = cost_of(service, write, now);
+    zone_release(now);
     return writer_submit(service->writer, write, err);
 }
 
@@ -93,5 +147,15 @@ const char *write_target(const struct write *write)
 
 bool write_is_of_biomes(const struct write *write)
 {
-    return write->kind >= WRITE_BIOME;
+    return write_traits[write->kind].is_of_biomes;
+}
+
+bool biome_write_concerns(const struct write *write, const struct zone *zone)
+{
+    return write->kind == WRITE_CONFIGURE ? *zone->biome : strcmp(zone->biome, write->name) == 0;
+}
+
+size_t cells_of(const struct zone *zone)
+{
+    return zone ? zone_grid_bytes(zone) / sizeof(uint32_t) : 0;
 }

@@ -25,6 +25,16 @@ enum write_kind {
     WRITE_KINDS,
 };
 
+struct write_traits {
+    bool is_of_biomes;
+    bool may_create;     /* its zone need not exist */
+    bool replaces_whole; /* unless it merges */
+    bool takes_key;      /* the others have the same effect however often they are sent */
+};
+
+/* By enum write_kind. */
+extern const struct write_traits write_traits[WRITE_KINDS];
+
 /* The side that is to win a conflict, as a user says it. */
 struct choice {
     char *layer; /* a name; NULL to go by the settlement's index */
@@ -61,13 +71,16 @@ struct write {
     const struct zone *zone;
     char *layer;
     struct tile_rect area;
-    int64_t revision;        /* or ANY_REVISION */
-    char live[MAX_NAME + 1]; /* a draft's zone; set as the write is queued */
+    int64_t revision; /* or ANY_REVISION */
     bool merges, spares_repainted;
     enum side prefer;
     GArray *choices;
     struct biome *biome;
     GPtrArray *configured;
+
+    /* Set as it is queued. */
+    char live[MAX_NAME + 1]; /* a draft's zone */
+    size_t cost;             /* the cells that it will go over, as far as that can be told */
 
     /* Called on another thread, once it is durable and published, or has failed. */
     void (*done)(struct write *write);
@@ -90,5 +103,9 @@ bool write_perform(struct service *service, struct write *write, struct error *e
 /* The zone whose revision it makes, or the biome's name. */
 const char *write_target(const struct write *write);
 bool write_is_of_biomes(const struct write *write);
+/* Whether a write of biomes bears on that zone. */
+bool biome_write_concerns(const struct write *write, const struct zone *zone);
+/* As a measure of work; 0 for NULL. */
+size_t cells_of(const struct zone *zone);
 
 #endif

@@ -66,17 +66,12 @@ static bool read_log(struct writer *writer, struct error *err)
     return true;
 }
 
-static const struct write *first_write(const struct proposal *proposal)
-{
-    return proposal->writes->pdata[0];
-}
-
 /* Whether the log holds nothing for its zones that has yet to be published. */
 static bool await_records(struct writer *writer, const struct proposal *proposal, int64_t deadline)
 {
     if (!store_is_shared(writer->service->store))
         return true;
-    if (write_is_of_biomes(first_write(proposal)))
+    if (write_is_of_biomes(proposal_first(proposal)))
         return lines_await_records(writer->lines, NULL, deadline);
     g_autofree const char **names = proposal_zones(proposal);
     for (const char **name = names; *name; name++)
@@ -169,8 +164,8 @@ static void write_group(struct writer *writer, GPtrArray *group)
  * go through on a full disk. */
 static bool may_share_commit(const struct proposal *first, const struct proposal *next)
 {
-    const struct write *a = first_write(first);
-    const struct write *b = first_write(next);
+    const struct write *a = proposal_first(first);
+    const struct write *b = proposal_first(next);
     return !write_is_of_biomes(a) && !write_is_of_biomes(b) &&
            (a->kind == WRITE_DELETE) == (b->kind == WRITE_DELETE);
 }

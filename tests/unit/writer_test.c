@@ -200,6 +200,43 @@ START_TEST(zones_are_prepared_without_the_writer_and_share_a_commit)
 }
 END_TEST
 
+static bool hold_store(void *context, const struct record *record, struct error *error)
+{
+    (void)context, (void)record, (void)error;
+    sem_post(&arrived);
+    sem_wait(&gate);
+    return true;
+}
+
+static void *read_history_slowly(void *zone)
+{
+    struct error unused;
+    store_read_history(store, zone, 1, 1, hold_store, NULL, &unused);
+    return NULL;
+}
+
+/* A revert reads the store as it is prepared, so the gate holds it there. */
+START_TEST(a_write_that_is_slow_to_prepare_holds_up_its_own_zone_alone)
+{
+    perform(upload("slow", 512));
+    perform(edit("slow", 0, WALL, -1));
+    pthread_t reader = thread_start(read_history_slowly, "slow");
+    sem_wait(&arrived);
+    struct write *revert = write_new(WRITE_REVERT, "slow", NULL);
+    revert->revision = 1;
+    queue(revert);
+    const struct outcome *behind = queue(edit("slow", 1, WALL, -1));
+
+    perform(upload("other", 8));
+    perform(edit("other", 0, WALL, -1));
+    ck_assert_int_eq(zones_revision(service->zones, "slow"), 2);
+    open_gate();
+    pthread_join(reader, NULL);
+    ck_assert_int_eq(behind->revision, 4);
+    ck_assert(cell_at("slow", 0) == 0 && cell_at("slow", 1) == WALL);
+}
+END_TEST
+
 START_TEST(deletions_share_no_commit_with_other_writes)
 {
     perform(upload("a", 4));
@@ -292,6 +329,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_zone_keeps_its_order_and_its_edits_share_a_commit);
     tcase_add_test(tests, zones_are_prepared_without_the_writer_and_share_a_commit);
+    tcase_add_test(tests, a_write_that_is_slow_to_prepare_holds_up_its_own_zone_alone);
     tcase_add_test(tests, deletions_share_no_commit_with_other_writes);
     tcase_add_test(tests, a_proposal_whose_base_has_moved_is_prepared_again);
     tcase_add_loop_test(tests, a_biome_is_not_deleted_under_a_zone_that_is_on_its_way, 0, 2);

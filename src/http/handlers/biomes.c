@@ -60,12 +60,11 @@ static bool import_biome(struct request *request, struct error *err)
     return stored;
 }
 
-/* In the lane for large jobs, as it waits until every zone of the biome has been drawn anew. */
 bool put_biome(struct request *request, struct error *err)
 {
     return name_check("biome", request->arguments[0], err) &&
-           request_offload(request, pool_for(request->server->importers, LARGE_JOB), import_biome,
-                           NULL, err);
+           request_offload(request, pool_for(request->server->importers, request->body.size),
+                           import_biome, NULL, err);
 }
 
 bool delete_biome(struct request *request, struct error *err)

@@ -29,11 +29,6 @@ static void free_upload(void *data)
     g_free(upload);
 }
 
-static size_t cells_of(const struct zone *zone)
-{
-    return zone ? zone_grid_bytes(zone) / sizeof(uint32_t) : 0;
-}
-
 /* Makes it a copy or a draft if the body says so, and else leaves it as it is. */
 static bool read_original(struct request *request, struct write *write, const struct bytes *text,
                           struct error *err)

@@ -46,12 +46,6 @@ static bool read_key(const struct request *request, struct write *write, struct 
                 MAX_KEY);
 }
 
-/* The others have the same effect however often they are sent. */
-static bool takes_key(enum write_kind kind)
-{
-    return kind < WRITE_UPLOAD || (kind >= WRITE_REVERT && kind <= WRITE_PUBLISH);
-}
-
 struct write *write_of_request(const struct request *request, enum write_kind kind,
                                struct error *err)
 {
@@ -61,7 +55,7 @@ struct write *write_of_request(const struct request *request, enum write_kind ki
     read_tags(request_header(request, "If-None-Match"), &write->guard.none_of);
     if (query_integer(request, "if_revision", 0, INT64_MAX, &write->guard.revision, err) &&
         query_switch(request, "dry_run", &write->dry_run, err) &&
-        (!takes_key(kind) || read_key(request, write, err)))
+        (!write_traits[kind].takes_key || read_key(request, write, err)))
         return write;
     write_free(write);
     return NULL;
