@@ -50,7 +50,7 @@ async function runExample({ script, shown }, cwd) {
   else assert.doesNotMatch(errors, /^status [^2]/m, report());
 }
 
-for (const page of ['api.md', 'biomes.md', 'grids.md', 'maps.md']) {
+for (const page of ['api.md', 'atlas.md', 'biomes.md', 'grids.md', 'maps.md', 'review.md']) {
   test(`the examples in docs/${page} run as written`, async (t) => {
     const server = await startServer(['--demo'], { t });
     const folder = scratch();

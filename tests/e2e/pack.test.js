@@ -6,7 +6,7 @@ import http from 'node:http';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { map, project, tileImage, tileset } from './support/push.js';
-import { decodePng, run, scratch, scratchFile, startServer } from './support/server.js';
+import { decodePng, root, run, scratch, scratchFile, startServer } from './support/server.js';
 
 const server = await startServer();
 after(() => server.stop());
@@ -92,6 +92,20 @@ test('a zone that is edited while it is packed comes out as one revision', async
   const url = `http://127.0.0.1:${proxy.address().port}/below`;
   assert.deepEqual(await pack(scratch(), '--server', url, ...flags), calm);
   assert.ok(edits > 5);
+});
+
+test('the commands in docs/pack.md run as written', async () => {
+  await server.putZone('demo', { tiles: [[1]] });
+  const cwd = scratch();
+  fs.symlinkSync(path.join(root, 'docs'), path.join(cwd, 'docs'));
+  const manual = fs.readFileSync(path.join(root, 'docs/pack.md'), 'utf8');
+  const [, script] = manual.match(/```sh\n([^`]*)/);
+  for (const line of script.replace('http://127.0.0.1:8080', server.url).trim().split('\n')) {
+    await succeed(cwd, ...line.split(' ').slice(1));
+  }
+  for (const file of ['site/zones/village.json', 'live/zones/demo.json']) {
+    assert.ok(fs.existsSync(path.join(cwd, file)), file);
+  }
 });
 
 test('zones may follow one --zone, or each have their own', async () => {

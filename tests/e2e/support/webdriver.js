@@ -94,7 +94,12 @@ async function startWebKit() {
     no_proxy: '*',
   });
   const call = async (method, target, body) => {
-    const { status, json } = await request(`http://127.0.0.1:${port}`, method, target, { body });
+    // The driver can leave a command unanswered, such as the screenshot of a page of painted art.
+    let isSettled = false;
+    const reply = request(`http://127.0.0.1:${port}`, method, target, { body });
+    reply.catch(() => {}).then(() => (isSettled = true));
+    await until(() => isSettled, `WebKit to answer ${target}`);
+    const { status, json } = await reply;
     assert.equal(status, 200, `${target}: ${JSON.stringify(json?.value)}`);
     return json.value;
   };
@@ -104,11 +109,8 @@ async function startWebKit() {
     const target = `${session}/${PATHS[name].replace('{id}', id)}`;
     return name === 'TakeScreenshot' ? call('GET', target) : call('POST', target, body);
   };
-  return new Browser(send, async () => {
-    await call('DELETE', session);
-    await driver.end();
-    await screen.end();
-  });
+  const end = () => Promise.all([driver.end(), screen.end()]);
+  return new Browser(send, () => call('DELETE', session).finally(end));
 }
 
 class Browser {
