@@ -135,6 +135,10 @@ export type Options = {
      */
     overhead?: string[] | undefined;
     /**
+     * names of the layers that never do, however tall their art
+     */
+    underfoot?: string[] | undefined;
+    /**
      * images to keep; by default it follows the viewport
      */
     slots?: number | undefined;
