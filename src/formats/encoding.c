@@ -7,10 +7,10 @@
 #include "formats/webp.h"
 #include "world/palette.h"
 
-/* PNG is written band by band. libwebp needs a picture whole, and several copies of it. */
+/* PNG is written band by band. libwebp needs a picture whole, and about 20 bytes for each pixel. */
 const struct encoding_traits encodings[ENCODING_KINDS] = {
     [ENCODING_PNG] = {"png", "image/png", INT_MAX, INT64_MAX},
-    [ENCODING_WEBP] = {"webp", "image/webp", 16383, 1 << 25},
+    [ENCODING_WEBP] = {"webp", "image/webp", 16383, 24000000},
 };
 
 bool encoding_named(const char *name, enum encoding_kind *kind)

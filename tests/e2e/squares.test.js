@@ -152,7 +152,7 @@ test('a picture too large for WebP is refused with a size that fits', async () =
   const reply = await server.get('/v1/zones/long/preview.webp');
   assertProblem(reply, 422, /16383 a side/);
   const [, width] = reply.json.detail.match(/width=(\d+)/);
-  assert.ok(width * (width / 2) <= 2 ** 25 && width > 8000, reply.json.detail);
+  assert.ok(width * (width / 2) <= 24e6 && width > 6800, reply.json.detail);
 });
 
 test('a wrong cut, format or square is refused by name', async () => {
