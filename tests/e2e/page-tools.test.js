@@ -1,8 +1,10 @@
 // The designers' page: selections, stamps and the palette, in every orientation.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { after, test } from 'node:test';
+import { openPage } from './support/browser.js';
 import { Designer, submit, untilText, untilTiles } from './support/page.js';
-import { decodePng, startServer, until } from './support/server.js';
+import { decodePng, root, seeded, startServer, until } from './support/server.js';
 import { HORIZONTAL, layer, png, sheet, tmx, upload } from './support/tiled.js';
 
 const server = await startServer();
@@ -212,4 +214,32 @@ test('tools work on the tile under the pointer in every orientation', async (t) 
     await page.mouse.move(0, 0);
     await until(async () => String(await colourAt({ x, y })) === String(RED), 'a red dot');
   }
+});
+
+test('in every projection, a line has no gaps and a stamp mirrors on screen', async (t) => {
+  const random = seeded(16);
+  const tile = () => ({ x: random(40), y: random(40) });
+  const cases = JSON.parse(fs.readFileSync(`${root}/tests/projections.json`)).flatMap(
+    ({ projection }) => Array.from({ length: 30 }, () => [{ projection }, tile(), tile(), tile()]),
+  );
+  const page = await openPage(t, server.url);
+  const faults = await page.evaluate(async (all) => {
+    const { minus, projectionOf, samePoint, tileToScene } = await import('/page/geometry.js');
+    const { line } = await import('/page/shapes.js');
+    const { flipped, placed, stampOf } = await import('/page/stamps.js');
+    return all.filter(([zone, from, to, elsewhere]) => {
+      const path = [from, ...line(zone, from, to)];
+      const touches = (a, b) =>
+        projectionOf(zone)
+          .neighbours(a.x, a.y)
+          .some((n) => samePoint(n, b));
+      const joined = path.slice(1).every((next, i) => touches(path[i], next));
+      const stamp = flipped(zone, stampOf(zone, [{ ...to, cell: 1 }], from), 'x');
+      const [put] = placed({ zone, layer: 0, stamp }, elsewhere);
+      const way = (a, b) => minus(tileToScene(zone, b), tileToScene(zone, a));
+      const mirrored = { x: -way(from, to).x, y: way(from, to).y };
+      return !(joined && samePoint(path.at(-1), to) && samePoint(way(elsewhere, put), mirrored));
+    });
+  }, cases);
+  assert.deepEqual(faults, []);
 });

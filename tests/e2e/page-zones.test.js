@@ -189,7 +189,7 @@ test('a missing file can be added, and replacing a zone takes a tick', async (t)
   const page = await openPage(t, server.url, { expectedErrors: [status(412, 422)] });
   await untilText(page, '#zone-facts', /^2 × 2/);
   const game = gameFolder();
-  const files = ['maps/Old Café.tmx', 'art/set.tsj', 'art/green.bmp'];
+  const files = ['maps/Old Café.tmx', 'art/set.tsj', 'art/R&D.png'];
   await page.locator('#upload').click();
   await page.locator('#upload-files').setInputFiles(files.map((file) => path.join(game, file)));
   await untilText(page, '#upload-summary', /^3 files/);
@@ -197,8 +197,8 @@ test('a missing file can be added, and replacing a zone takes a tick', async (t)
   await untilText(page, 'dialog[open] .problem', /already a zone called Old-Cafe/);
   await page.getByLabel('Replace the zone').check();
   await submit(page);
-  await untilText(page, 'dialog[open] .problem', /R&D\.png.*not among the files/);
-  await drop(page, path.join(game, 'art/R&D.png'));
+  await untilText(page, 'dialog[open] .problem', /green\.bmp.*not among the files/);
+  await drop(page, path.join(game, 'art/green.bmp'));
   await untilText(page, '#upload-summary', /^4 files/);
   await submit(page);
   await untilText(page, '#zone-facts', /^32 × 32/);

@@ -59,7 +59,7 @@ function use(tile) {
 function press(event) {
   const arrow = ARROWS[event.key];
   if (!shown.value || event.target !== container || event.altKey) return;
-  if (event.key === 'Enter' && !event.repeat) {
+  if ((event.key === 'Enter' || (event.key === ' ' && cursor)) && !event.repeat) {
     if (cursor) use(cursor);
     else moveTo(tileAt(shown.value, latLngToScene(map.getCenter())));
   } else if (arrow && cursor) {

@@ -93,7 +93,10 @@ export class Hero {
    */
   #step(zone, angle, pixels, isWall) {
     const { tileWidth, tileHeight } = projectionOf(zone);
-    const here = tileToScene(zone, { x: this.actor.wx, y: this.actor.wy });
+    const position = { x: this.actor.wx, y: this.actor.wy };
+    // The zone may have shrunk from under it.
+    const isInside = contains(zone, tileAt(zone, tileToScene(zone, position)));
+    const here = tileToScene(zone, isInside ? position : keptIn(zone, position));
     const blocks = (/** @type {Point} */ pixel) => isWall(tileAt(zone, pixel));
     // One who starts in a wall, or is painted into one, may walk out.
     const isOpen = (/** @type {Point} */ pixel) =>
