@@ -6,14 +6,25 @@ import { root } from '../e2e/support/server.js';
 import { bake, painted } from './baking.js';
 import { render } from './drawing.js';
 import { edit } from './editing.js';
+import { frame } from './frames.js';
 import { memory, soak } from './memory.js';
+import { orientations } from './orientations.js';
+import { crossing, link, phone } from './phone.js';
 import { smallReads } from './reading.js';
+import { review } from './reviewing.js';
 import { cached, crowd, unmodified } from './serving.js';
+import { sharing } from './sharing.js';
+import { waiting } from './waiting.js';
 import { walk } from './walk.js';
 import { webp } from './webp.js';
 
 // Each gives rows of {work, ours, peer, result, target, holds}; `holds` is absent with no target.
-const groups = { bake, painted, webp, render, cached, unmodified, crowd, edit, smallReads, memory, soak, walk };
+const groups = {
+  ...{ bake, painted, webp, render, orientations },
+  ...{ cached, unmodified, crowd, edit, waiting, reading: smallReads, review },
+  ...{ memory, sharing, soak },
+  ...{ walk, phone, link, crossing, frame },
+};
 const USAGE = `Usage: ./dev bench [--write] [NAME...]
 
   NAME     only these rows: ${Object.keys(groups).join(', ')}
