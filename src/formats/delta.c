@@ -86,11 +86,11 @@ bool delta_read(struct delta *delta, const struct bytes *payload, struct error *
         return false;
     unsigned flags = take_flags(&reader);
     delta->rebased = flags & REBASES ? (int64_t)take_number(&reader, 8) : 0;
-    g_autofree uint8_t *content = NULL;
+    size_t limit = (size_t)MAX_EDIT_AREA * RUN_BYTES;
+    g_autofree uint8_t *content = flags & PLAIN ? NULL : take_frame(&reader, limit, &lists.left);
+    lists.next = content;
     if (flags & PLAIN)
         lists = reader;
-    else
-        lists.next = content = take_frame(&reader, (size_t)MAX_EDIT_AREA * RUN_BYTES, &lists.left);
     if (!lists.next)
         return fail_damaged_payload(err);
 

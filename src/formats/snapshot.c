@@ -63,13 +63,13 @@ static bool base_has_other_files(const struct zone *zone)
            !(zone->source && hash_equal(zone->source->hash, base->source->hash));
 }
 
-static enum base_form base_form_of(const struct zone *zone)
+static enum base_form base_form_of(const struct zone *zone, const struct zone *base)
 {
     if (base_has_other_files(zone))
         return BASE_HAS_OTHER_FILES;
-    if (!zone_same_shape(zone->lineage->base, zone))
+    if (!zone_same_shape(base, zone))
         return BASE_HAS_THE_SAME_FILES;
-    g_autoptr(owned_diff) diff = diff_new(zone->lineage->base, zone);
+    g_autoptr(owned_diff) diff = diff_new(base, zone);
     return diff->changed ? BASE_HAS_THE_SAME_FILES : BASE_IS_THE_SAME;
 }
 
@@ -77,7 +77,7 @@ struct bytes *snapshot_write(const struct zone *zone, const json_t *note)
 {
     static const struct lineage none;
     const struct lineage *lineage = zone->lineage ? zone->lineage : &none;
-    enum base_form form = lineage->base ? base_form_of(zone) : BASE_IS_THE_SAME;
+    enum base_form form = lineage->base ? base_form_of(zone, lineage->base) : BASE_IS_THE_SAME;
     GByteArray *out = payload_begin(note);
     put_number(out, (uint64_t)lineage->created, 8);
     put_name(out, lineage->draft_of);

@@ -33,13 +33,11 @@ static void note_art(struct alterations *alterations, const char *change, const 
 
 static void compare_tilesets(struct alterations *alterations, const struct match *match)
 {
-    size_t was_count = 0;
-    size_t is_count = 0;
-    const struct art_tileset *was =
-        match->from->source ? art_tilesets(match->from->art, &was_count) : NULL;
-    const struct art_tileset *is =
-        match->to->source ? art_tilesets(match->to->art, &is_count) : NULL;
-    g_autofree bool *is_old = g_new0(bool, is_count);
+    size_t was_count;
+    size_t is_count;
+    const struct art_tileset *was = art_tilesets(match->from->art, &was_count);
+    const struct art_tileset *is = art_tilesets(match->to->art, &is_count);
+    g_autofree bool *is_old = g_new0(bool, is_count + 1);
     for (size_t i = 0; i < was_count; i++) {
         int to = match->tilesets ? match->tilesets[i] : UNMATCHED;
         if (to == UNMATCHED) {

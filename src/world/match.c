@@ -44,7 +44,7 @@ static bool same_layer_index(const struct match *match, int from, int to)
 
 static void match_layers(struct match *match)
 {
-    int pairs[MAX_LAYERS];
+    int pairs[MAX_LAYERS] = {0};
     pair_up(match, (likeness *const[]){same_layer_name, same_layer_index, NULL},
             match->from->layer_count, match->to->layer_count, pairs);
     for (int i = 0; i < match->from->layer_count; i++)
@@ -78,7 +78,7 @@ static void match_tilesets(struct match *match)
     size_t to_count;
     const struct art_tileset *from = art_tilesets(match->from->art, &from_count);
     const struct art_tileset *to = art_tilesets(match->to->art, &to_count);
-    match->tilesets = g_new(int, from_count + 1);
+    match->tilesets = g_new0(int, from_count + 1);
     pair_up(match, (likeness *const[]){same_tileset, same_tileset_name, same_tileset_look, NULL},
             (int)from_count, (int)to_count, match->tilesets);
     for (size_t i = 0; i < from_count; i++)
@@ -177,8 +177,8 @@ struct hash match_key(const struct zone *zone)
     struct hash key = mix_text(hash_of_words(words, G_N_ELEMENTS(words)), zone->biome);
     for (int i = 0; i < zone->layer_count; i++)
         key = hash_mix_number(mix_text(key, zone->layers[i].name), !zone->layers[i].grid);
-    size_t count = 0;
-    const struct art_tileset *tilesets = zone->source ? art_tilesets(zone->art, &count) : NULL;
+    size_t count;
+    const struct art_tileset *tilesets = art_tilesets(zone->art, &count);
     for (size_t i = 0; i < count; i++)
         key = hash_mix_number(mix_text(key, tilesets[i].name), tilesets[i].first);
     return key;

@@ -140,7 +140,7 @@ test('a draft follows its tiles and layers through a push to either side', async
   );
 });
 
-test('a draft outlives the folding of its base, a backup and the deletion of its zone', async (t) => {
+test('a draft outlives its folded base, a backup and the deletion of its zone', async (t) => {
   const own = await startServer(['--history', '4'], { t });
   await pair(own, 'z', '1111');
   for (let i = 0; i < 40; i++) {

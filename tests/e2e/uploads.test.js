@@ -79,7 +79,7 @@ for (const [kind, send] of Object.entries(senders)) {
   });
 }
 
-test('painted tiles keep their look when a merge brings the tilesets in another order', async () => {
+test('painted tiles keep their look when a merge reorders the tilesets', async () => {
   await senders.map('order', '111 111');
   await server.edit('order', { x: 1, y: 0, tile: 6 });
   await push(server, 'order?merge=1', [THINGS_FIRST, rows('ground', '444 445')]);

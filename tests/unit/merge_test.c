@@ -89,7 +89,7 @@ static int value(const struct model *model, int l, int y, int x)
 static void assert_holds(const struct zone *zone, const struct model *model)
 {
     struct tile_rect area = {zone->origin.x, zone->origin.y, zone->width, zone->height};
-    ck_assert_mem_eq(&area, &model->area, sizeof area);
+    ck_assert(memcmp(&area, &model->area, sizeof area) == 0);
     EACH_CELL
     {
         int cell = model->cells[l][y][x];
@@ -146,7 +146,7 @@ START_TEST(a_diff_lists_each_changed_cell_once_and_in_order_across_its_pages)
     ck_assert_uint_eq(changes->len, expected->len);
     ck_assert(!changes->len || memcmp(changes->data, expected->data,
                                       sizeof(struct cell_change) * changes->len) == 0);
-    ck_assert_mem_eq(&diff->area, &area, sizeof area);
+    ck_assert(memcmp(&diff->area, &area, sizeof area) == 0);
     ck_assert_uint_eq(diff->alterations.kinds, _i % 2 ? ALTERS_SIZE : 0);
     zone_release(after);
     zone_release(before);
