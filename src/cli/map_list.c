@@ -1,5 +1,6 @@
 #include "cli/map_list.h"
 
+#include <stdint.h>
 #include <string.h>
 
 #include "cli/pack_folder.h"
@@ -11,6 +12,7 @@ static void free_map(void *data)
 {
     struct listed_map *map = data;
     g_free(map->path);
+    g_free(map->absolute);
     g_free(map->zone);
     g_free(map);
 }
@@ -22,9 +24,9 @@ GPtrArray *map_list_new(void)
 
 static char *zone_named_after(const char *path)
 {
-    g_autofree char *name = g_filename_display_basename(path);
+    g_autofree char *name = g_filename_display_name(path);
     char *suffix = strrchr(name, '.');
-    if (suffix)
+    if (suffix && !strchr(suffix, '/'))
         *suffix = '\0';
     g_autofree char *ascii = g_str_to_ascii(name, "C");
     GString *zone = g_string_new(NULL);
@@ -40,20 +42,69 @@ static char *zone_named_after(const char *path)
 
 void map_list_add(GPtrArray *maps, const char *path, const char *zone)
 {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     for (guint i = 0; i < maps->len; i++)
-        if (strcmp(((struct listed_map *)maps->pdata[i])->path, path) == 0)
+        if (strcmp(((struct listed_map *)maps->pdata[i])->absolute, absolute) == 0)
             return;
     struct listed_map *map = g_new0(struct listed_map, 1);
     map->path = g_strdup(path);
-    map->zone = zone ? g_strdup(zone) : zone_named_after(path);
-    for (guint i = 0; i < maps->len && !map->rival; i++) {
-        struct listed_map *other = maps->pdata[i];
-        if (strcmp(other->zone, map->zone) == 0) {
+    map->zone = zone ? g_strdup(zone) : zone_named_after(strrchr(absolute, '/') + 1);
+    map->absolute = g_steal_pointer(&absolute);
+    g_ptr_array_add(maps, map);
+}
+
+/* The length of the deepest folder that holds both, with its slash. */
+static size_t shared_folder_length(const char *a, const char *b)
+{
+    size_t length = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        if (a[i] == '/')
+            length = i + 1;
+    return length;
+}
+
+/* The map's path from the folder that holds it and all others that ask for its zone, or NULL if
+ * there are no others. */
+static const char *path_among_namesakes(const GPtrArray *maps, const struct listed_map *map)
+{
+    size_t shared = SIZE_MAX;
+    for (guint i = 0; i < maps->len; i++) {
+        const struct listed_map *other = maps->pdata[i];
+        if (other != map && strcmp(other->zone, map->zone) == 0) {
+            size_t length = shared_folder_length(map->absolute, other->absolute);
+            shared = MIN(shared, length);
+        }
+    }
+    return shared == SIZE_MAX ? NULL : map->absolute + shared;
+}
+
+static void find_rivals(GPtrArray *maps)
+{
+    g_autoptr(GHashTable) by_zone = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < maps->len; i++) {
+        struct listed_map *map = maps->pdata[i], *other = g_hash_table_lookup(by_zone, map->zone);
+        if (other) {
             map->rival = other->path;
             other->rival = map->path;
         }
+        g_hash_table_insert(by_zone, map->zone, map);
     }
-    g_ptr_array_add(maps, map);
+}
+
+void map_list_tell_apart(GPtrArray *maps)
+{
+    g_autofree const char **paths = g_new(const char *, maps->len);
+    for (guint i = 0; i < maps->len; i++)
+        paths[i] = path_among_namesakes(maps, maps->pdata[i]);
+    for (guint i = 0; i < maps->len; i++) {
+        struct listed_map *map = maps->pdata[i];
+        /* A file whose name gives no zone is refused for that, wherever it lies. */
+        if (paths[i] && *map->zone) {
+            g_free(map->zone);
+            map->zone = zone_named_after(paths[i]);
+        }
+    }
+    find_rivals(maps);
 }
 
 static bool has_suffix(const char *path, const char *suffix)

@@ -40,6 +40,7 @@ static bool list_maps(const struct request *request, GPtrArray *maps, struct err
     bool listed = request->server ? list_zones(request->zones, maps, err) &&
                                         list_zones(request->operands, maps, err)
                                   : list_files(request, maps, err);
+    map_list_tell_apart(maps);
     for (guint i = 0; listed && i < maps->len; i++)
         listed = listed_map_check(maps->pdata[i], err);
     return listed;

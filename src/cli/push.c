@@ -22,7 +22,7 @@ struct push {
 
     /* For --watch. */
     struct watch *watch;
-    GHashTable *settled; /* by a map's path, what it last was: its files' hash, or their fault */
+    GHashTable *settled; /* by a map's path, its last zone, and its files' hash or their fault */
     bool saved_meanwhile;
 };
 
@@ -40,9 +40,11 @@ static bool is_fault_of_map(const struct error *err)
 static bool list_maps(const struct push *push, GPtrArray *maps, GPtrArray *folders,
                       struct error *err)
 {
-    if (!push->zone)
-        return map_list_add_folder(maps, push->path, folders, err);
-    map_list_add(maps, push->path, push->zone);
+    if (push->zone)
+        map_list_add(maps, push->path, push->zone);
+    else if (!map_list_add_folder(maps, push->path, folders, err))
+        return false;
+    map_list_tell_apart(maps);
     return true;
 }
 
@@ -126,7 +128,8 @@ static struct bundle *gather_whole_save(struct push *push, const struct listed_m
 static bool push_if_changed(struct push *push, const struct listed_map *map, struct error *err)
 {
     struct bundle *files = gather_whole_save(push, map, err);
-    g_autofree char *state = g_strdup(files ? hash_text(files->hash).digits : err->message);
+    g_autofree char *state =
+        g_strjoin(" ", map->zone, files ? hash_text(files->hash).digits : err->message, NULL);
     bool done = g_strcmp0(state, g_hash_table_lookup(push->settled, map->path)) == 0 ||
                 (files && push_map(map, files, &push->options, "", err) != PUSH_FAILED);
     bundle_release(files);

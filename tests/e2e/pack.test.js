@@ -164,9 +164,18 @@ test("packing again replaces the pack, and leaves the user's files alone", async
   assert.match(String(Object.keys(fresh).filter((name) => !before[name])), /^files\/\w+\.json$/);
 });
 
+test('maps of one name gain their folders, and a file that is named twice counts once', async () => {
+  const cwd = scratch({ ...files, 'old/town.tmx': map(1) });
+  const packed = await pack(cwd, 'maps', 'old/town.tmx', './maps/well.tmx');
+  assert.deepEqual(
+    Object.keys(packed).filter((name) => name.startsWith('zones/')),
+    ['zones/maps-town.json', 'zones/old-town.json', 'zones/well.json'],
+  );
+});
+
 test('a failure names its cause, and changes nothing', async () => {
   const stale = map(8).replace('csv">1,', 'csv">99,');
-  const bad = { 'bad/x.tmx': '<map', 'bad/stale.tmx': stale, 'bad/town.csv': '1' };
+  const bad = { 'bad/x.tmx': '<map', 'bad/stale.tmx': stale, 'maps/town.csv': '1' };
   const cwd = scratch({ ...files, ...bad });
   await pack(cwd, 'maps/well.tmx');
   fs.mkdirSync(path.join(cwd, 'site'));
@@ -176,7 +185,7 @@ test('a failure names its cause, and changes nothing', async () => {
     [['maps/town.tmx', 'bad/x.tmx', '-o', 'out'], 1, /x\.tmx/],
     [['maps/town.tmx', 'bad/x.tmx', '-o', 'new/deep'], 1, /x\.tmx/],
     [['bad/stale.tmx', '--strict', '-o', 'out'], 1, /99/],
-    [['maps', 'bad/town.csv', '-o', 'out'], 1, /would both be the zone town/],
+    [['maps', 'maps/town.csv', '-o', 'out'], 1, /would both be the zone town/],
     [['--server', server.url, '--zone', 'absent', '-o', 'out'], 1, /absent/],
     [['maps', '-o', 'site'], 1, /client\.js would be overwritten/],
     [['maps', '-o', 'bad/x.tmx'], 1, /is a file/],

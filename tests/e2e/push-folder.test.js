@@ -31,12 +31,23 @@ test('each map becomes a zone, and a bad one does not stop the rest', async (t) 
   assert.deepEqual(await colourAt(server, 'Old-Cafe', 3), ROCK);
 });
 
-test('two maps of one name are both refused', async (t) => {
+test('maps of one name gain the folders that tell them apart', async (t) => {
   const server = await startServer([], { t });
-  const cwd = scratch({ ...project, 'old/town.tmx': map(1), 'old/well.tmx': map(2) });
+  const deep = map(3, '../../art/ground.tsx');
+  const cwd = scratch({ ...project, 'maps/act 2/town.tmx': deep, 'maps/act 2/well.tmx': deep });
+  const push = () => run(['push', '.', '--server', server.url], { cwd });
+  assert.equal((await push()).status, 0);
+  assert.deepEqual(await zoneNames(server), ['act-2-town', 'town', 'well']);
+  assert.deepEqual(await colourAt(server, 'act-2-town', 3), ROCK);
+  assert.match((await push()).stdout, /3 unchanged/);
+});
+
+test('two maps that no folder tells apart are both refused', async (t) => {
+  const server = await startServer([], { t });
+  const cwd = scratch({ ...project, 'maps/town.TMX': map(1), 'maps/well.tmx': map(2) });
   const { status, stderr } = await run(['push', '.', '--server', server.url], { cwd });
   assert.equal(status, 1);
-  assert.match(stderr, /maps\/town\.tmx and .*old\/town\.tmx would both be the zone town/);
+  assert.match(stderr, /town\.TMX and .*town\.tmx would both be the zone town/);
   assert.deepEqual(await zoneNames(server), ['well']);
 });
 
@@ -76,4 +87,8 @@ test('with --watch, a save pushes just the maps that it changes, and new maps', 
   save('art/tiles/rock.png', tileImage([1, 2, 3]));
   await until(async () => String(await colourAt(server, 'yard', 4)) === '1,2,3');
   assert.deepEqual(await colourAt(server, 'town', 9), [1, 2, 3]);
+
+  fs.mkdirSync(path.join(cwd, 'maps/east'));
+  save('maps/east/town.tmx', map(4, '../../art/ground.tsx'));
+  await command.printed(/to east-town/);
 });
