@@ -194,12 +194,12 @@ test('a missing file can be added, and replacing a zone takes a tick', async (t)
   await page.locator('#upload-files').setInputFiles(files.map((file) => path.join(game, file)));
   await untilText(page, '#upload-summary', /^3 files/);
   await submit(page);
-  await untilText(page, 'dialog[open] .problem', /already a zone called Old-Cafe/);
-  await page.getByLabel('Replace the zone').check();
-  await submit(page);
   await untilText(page, 'dialog[open] .problem', /green\.bmp.*not among the files/);
   await drop(page, path.join(game, 'art/green.bmp'));
   await untilText(page, '#upload-summary', /^4 files/);
+  await submit(page);
+  await untilText(page, 'dialog[open] .problem', /already a zone called Old-Cafe/);
+  await page.getByLabel('Replace the zone').check();
   await submit(page);
   await untilText(page, '#zone-facts', /^32 × 32/);
   await untilText(page, '#layers', /^1$/m);
