@@ -344,7 +344,7 @@ static struct zone *zone_of_sheet(struct sheet *sheet, const struct biome *biome
     struct zone *zone = zone_new_in_biome(width, sheet->height, biome, sheet->err);
     for (struct tile_pos at = {0, 0}; at.y < sheet->height; at.y++) {
         grid_read_row(sheet->grid, at, width, sheet->codes);
-        grid_write_row(zone->layers[0].grid, at, width, sheet->codes);
+        grid_write_row(zone_grid_to_write(zone, 0), at, width, sheet->codes);
     }
     if (!zone_prepare(zone, sheet->err)) {
         zone_release(zone);

@@ -19,7 +19,7 @@ struct zone *grid_read_raw(const struct bytes *data, int64_t width, int64_t heig
         uint32_t row[MAX_ZONE_SIDE];
         for (int x = 0; x < zone->width; x++)
             row[x] = *next++;
-        grid_write_row(zone->layers[0].grid, (struct tile_pos){0, y}, zone->width, row);
+        grid_write_row(zone_grid_to_write(zone, 0), (struct tile_pos){0, y}, zone->width, row);
     }
     if (read && zone_prepare(zone, err))
         return zone;
@@ -103,7 +103,7 @@ static bool read_cells(const json_t *document, struct zone *zone, struct error *
         uint32_t row[MAX_ZONE_SIDE];
         if (!read_row(&cells, zone, y, row, err))
             return false;
-        grid_write_row(zone->layers[0].grid, (struct tile_pos){0, y}, zone->width, row);
+        grid_write_row(zone_grid_to_write(zone, 0), (struct tile_pos){0, y}, zone->width, row);
     }
     return zone_prepare(zone, err);
 }

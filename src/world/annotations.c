@@ -16,11 +16,3 @@ bool map_object_is_outlined(const struct map_object *object)
 {
     return strcmp(object->shape, "tile") != 0 && object->visible;
 }
-
-bool map_object_same_place(const struct map_object *a, const struct map_object *b)
-{
-    bool same = a->point_count == b->point_count;
-    for (int i = 0; same && i < a->point_count; i++)
-        same = a->points[i].x == b->points[i].x && a->points[i].y == b->points[i].y;
-    return same;
-}

@@ -44,8 +44,7 @@ struct annotations {
 
 void annotations_free(struct annotations *annotations);
 
-/* Whether a picture with outlines has its. A tile object shows itself. */
+/* Whether a picture with outlines draws one for it. A tile object shows itself. */
 bool map_object_is_outlined(const struct map_object *object);
-bool map_object_same_place(const struct map_object *a, const struct map_object *b);
 
 #endif

@@ -332,7 +332,7 @@ struct zone *demo_zone(const struct biome *biome, uint32_t seed, struct error *e
         return NULL;
     for (int y = 0; y < DEMO_HEIGHT; y++)
         for (int x = 0; x < DEMO_WIDTH; x++)
-            grid_set(zone->layers[0].grid, (struct tile_pos){x, y}, plan.tiles[y][x]);
+            grid_set(zone_grid_to_write(zone, 0), (struct tile_pos){x, y}, plan.tiles[y][x]);
     if (zone_prepare(zone, err))
         return zone;
     zone_release(zone);

@@ -3,13 +3,6 @@
 #include <glib.h>
 #include <string.h>
 
-struct import_options import_options_copy(const struct import_options *options)
-{
-    struct import_options copy = *options;
-    copy.hidden = g_strdupv(options->hidden);
-    return copy;
-}
-
 void import_options_clear(struct import_options *options)
 {
     g_clear_pointer(&options->hidden, g_strfreev);
@@ -24,7 +17,8 @@ static void free_options(void *options)
 struct share *import_options_share(const struct import_options *options)
 {
     struct import_options *copy = g_new(struct import_options, 1);
-    *copy = import_options_copy(options);
+    *copy = *options;
+    copy->hidden = g_strdupv(options->hidden);
     copy->rules = copy->rules ? copy->rules : IMPORT_RULES;
     copy->strict = false;
     return share_new(copy, sizeof *copy, free_options);

@@ -18,7 +18,6 @@ struct import_options {
     struct tile_rect area;
 };
 
-struct import_options import_options_copy(const struct import_options *options);
 void import_options_clear(struct import_options *options);
 /* A share of a copy as it is stored: with the number of its rules, and not strict. */
 struct share *import_options_share(const struct import_options *options);

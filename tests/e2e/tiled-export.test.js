@@ -1,11 +1,9 @@
 // Import, edit, export: Tiled shows the export as isobake shows the zone.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { form, times } from './support/api.js';
-import { scratch, startServer } from './support/server.js';
+import { startServer } from './support/server.js';
 import {
   DIAGONAL,
   HORIZONTAL,

@@ -198,7 +198,7 @@ test('a grid that scaling squashes gives a warning, and keeps its shape if nativ
   assert.deepEqual([zone.warnings, width, height], [[], 48, 48]);
 });
 
-test('forty layers, a large sprite on a small grid, and a layer with no data are ordinary', async () => {
+test('forty layers, one with no data, and large art on a small grid are ordinary', async () => {
   const layers = times(40, (i) => layer({ name: `${i}` }, one(1)));
   const many = tmx({}, groundTiles, ground, layers, tag('layer', { width: 14, height: 14 }));
   assert.equal((await upload(server, { ...art, 'map.tmx': many })).layers.length, 42);

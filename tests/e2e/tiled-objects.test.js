@@ -119,7 +119,11 @@ test("a tile's collision shapes are given from the centre of the tile that it st
 
 test('layers of shapes alone stay out of the manifest, which has the background', async () => {
   const { layers, background } = await upload(server, level());
-  assert.deepEqual([...layers.map(({ name }) => name), background], ['ground', 'guards', '#10203080']);
+  assert.deepEqual(
+    layers.map(({ name }) => name),
+    ['ground', 'guards'],
+  );
+  assert.equal(background, '#10203080');
 });
 
 test('on an isometric map shapes lie on the ground, scaled or not', async () => {
@@ -134,7 +138,9 @@ test('on an isometric map shapes lie on the ground, scaled or not', async () => 
 test('JSON, as Tiled writes it, says the same', async () => {
   const files = level();
   const embedded = files['a.tsx'].replace('<tileset', '<tileset firstgid="2"');
-  files['map.tmx'] = files['map.tmx'].replace('firstgid="5"', 'firstgid="1"').replace('<layer', `${embedded}<layer`);
+  files['map.tmx'] = files['map.tmx']
+    .replace('firstgid="5"', 'firstgid="1"') // as Tiled will number them
+    .replace('<layer', `${embedded}<layer`);
   assert.deepEqual(await annotations(await asJson(files)), await annotations(files));
 });
 
@@ -174,7 +180,8 @@ test('outlines are drawn only when asked for, and only of what is visible', asyn
   const zone = await upload(server, level());
   const drawn = await server.png(`${zone.path}/preview.png?objects=1`);
   const plain = await server.png(`${zone.path}/preview.png`);
-  const alphas = (image) => [[90, 32], [103, 50], [90, 40], [20, 200]].map((at) => pixel(image, ...at)[3]);
+  const places = points([90, 32], [103, 50], [90, 40], [20, 200]);
+  const alphas = (image) => places.map(({ x, y }) => pixel(image, x, y)[3]);
   assert.deepEqual([alphas(drawn), alphas(plain)], [[255, 255, 0, 0], [0, 0, 0, 0]]);
   assertAlike(await rendered(onDisk(level()), '--objects'), drawn, 0);
 });

@@ -168,7 +168,7 @@ static bool read_map(struct import *import, struct element *map, struct stack *s
     if (!choose_layers(import, layers, stack, err))
         return false;
 
-    struct tile_rect shown;
+    struct tile_rect shown = {0};
     *zone = new_zone(import, err);
     if (!*zone || !add_layers(import, stack, *zone, err) ||
         !read_cells(import, stack, *zone, &shown, err))

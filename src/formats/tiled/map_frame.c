@@ -134,7 +134,7 @@ static void place_on_own_grid(struct map_frame *frame, struct projection_shape s
 bool map_frame_read(struct map_frame *frame, const struct element *map, const GArray *layers,
                     const struct import_options *options, struct error *err)
 {
-    struct projection_shape shape;
+    struct projection_shape shape = {0};
     *frame = (struct map_frame){.rules = options->rules ? options->rules : IMPORT_RULES};
     if (!read_shape(map, &shape, err) || !measure(frame, map, layers, err))
         return false;

@@ -56,7 +56,7 @@ struct tileset_reading {
 };
 
 /* From a <tileset> in `file`. With `is_external`, messages name that file. */
-struct tileset *tileset_read(struct tileset_reading *reading, const struct element *element,
+struct tileset *tileset_read(struct tileset_reading *all, const struct element *element,
                              const struct bundle_file *file, bool is_external, struct error *err);
 /* Stands in for a file that is missing or cannot be read. */
 struct tileset *tileset_lacking(const char *reference, const struct error *cause);
