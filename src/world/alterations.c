@@ -177,30 +177,39 @@ static const void *waiting_claim(GHashTable *waiting, const char *key)
     return things ? g_queue_pop_head(things) : NULL;
 }
 
-/* Old maps give their objects no ids. */
-static char *object_key(const struct map_object *object)
+/* Old maps give their objects no ids, until Tiled saves them again. */
+static bool has_ids(const struct annotations *annotations)
 {
-    return object->id ? g_strdup_printf("%d", object->id)
-                      : g_strdup_printf("%s/%s", object->layer, object->name);
+    for (size_t i = 0; i < annotations->object_count; i++)
+        if (annotations->objects[i].id)
+            return true;
+    return false;
+}
+
+static char *object_key(const struct map_object *object, bool by_id)
+{
+    return by_id && object->id ? g_strdup_printf("%d", object->id)
+                               : g_strdup_printf("%s/%s", object->layer, object->name);
 }
 
 static void compare_objects(struct alterations *alterations, const struct match *match,
                             const struct annotations *was, const struct annotations *is)
 {
+    bool by_id = has_ids(was) && has_ids(is);
     g_autoptr(GHashTable) waiting = waiting_new();
     for (size_t i = 0; i < was->object_count; i++) {
-        g_autofree char *key = object_key(&was->objects[i]);
+        g_autofree char *key = object_key(&was->objects[i], by_id);
         waiting_add(waiting, key, &was->objects[i]);
     }
     for (size_t i = 0; i < is->object_count; i++) {
-        g_autofree char *key = object_key(&is->objects[i]);
+        g_autofree char *key = object_key(&is->objects[i], by_id);
         struct object_change change = {waiting_claim(waiting, key), &is->objects[i], 0};
         change.fields = change.before ? compare_object(match, change.before, change.after) : 0;
         if (!change.before || change.fields)
             g_array_append_val(alterations->objects, change);
     }
     for (size_t i = 0; i < was->object_count; i++) {
-        g_autofree char *key = object_key(&was->objects[i]);
+        g_autofree char *key = object_key(&was->objects[i], by_id);
         struct object_change change = {waiting_claim(waiting, key), NULL, 0};
         if (change.before)
             g_array_append_val(alterations->objects, change);
