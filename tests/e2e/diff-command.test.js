@@ -58,6 +58,15 @@ test('another encoding, syntax or order of tilesets changes nothing', async () =
   assert.deepEqual(await diffWith(json('other', 'ground'), 'new.tmj', more), [0, '']);
 });
 
+test("the ids that Tiled gives an old map's objects on saving it change nothing", async () => {
+  const withObjects = (first, second) => map(8).replace('</map>', `<objectgroup name="npc">
+    <object ${first} name="smith" x="32" y="32"/><object ${second} x="96" y="32"/>
+  </objectgroup></map>`);
+  const [old, saved] = [withObjects('', ''), withObjects('id="1"', 'id="2"')];
+  assert.deepEqual(await diffWith(saved, 'new.tmx', { 'maps/town.tmx': old }), [0, '']);
+  assert.deepEqual(await diffWith(old, 'new.tmx', { 'maps/town.tmx': saved }), [0, '']);
+});
+
 test('an infinite map that grows has only its new cells changed', async () => {
   const cells = (tile) => times(256, (i) => (i === 17 ? tile : 0));
   const chunk = (x, tile) => `<chunk x="${x}" y="0" width="16" height="16">${cells(tile)}</chunk>`;
