@@ -164,7 +164,7 @@ test("packing again replaces the pack, and leaves the user's files alone", async
   assert.match(String(Object.keys(fresh).filter((name) => !before[name])), /^files\/\w+\.json$/);
 });
 
-test('maps of one name gain their folders, and a file that is named twice counts once', async () => {
+test('maps of one name gain their folders, and a file named twice counts once', async () => {
   const cwd = scratch({ ...files, 'old/town.tmx': map(1) });
   const packed = await pack(cwd, 'maps', 'old/town.tmx', './maps/well.tmx');
   assert.deepEqual(
