@@ -345,9 +345,7 @@ test('an animated tile shows its first frame', async () => {
     inland((x, y) => (groundCell(x, y) === 1 ? 3 : groundCell(x, y))),
   );
   await assertLikeTiled(files, { ...art, 'map.tmx': tmx({}, groundTiles, still) });
-  assert.deepEqual((await upload(server, files)).warnings, [
-    '1 animated tile shows only the first frame when baked; the atlas has them all',
-  ]);
+  assert.deepEqual((await upload(server, files)).warnings, []);
 });
 
 test('tiles that are rectangles of one image', async () => {

@@ -45,14 +45,6 @@ static bool choose_layers(struct import *import, const GArray *layers, struct st
     return true;
 }
 
-static int count_animated(const struct catalogue *catalogue)
-{
-    int count = 0;
-    for (guint i = 0; i < catalogue->tilesets->len; i++)
-        count += ((const struct tileset *)catalogue->tilesets->pdata[i])->animated;
-    return count;
-}
-
 static void remark_on_the_rest(struct import *import, const struct stack *stack)
 {
     struct remarks *remarks = &import->remarks;
@@ -64,10 +56,6 @@ static void remark_on_the_rest(struct import *import, const struct stack *stack)
             "the map's %.0fx%.0f grid is scaled to 64x32, which squashes its art; import it with "
             "--native (?native=1) to keep its own grid",
             frame->grid.x, frame->grid.y);
-    int animated = count_animated(import->catalogue) + count_animated(import->others);
-    if (animated)
-        remark(remarks, "%d animated %s only the first frame when baked; the atlas has them all",
-               animated, animated == 1 ? "tile shows" : "tiles show");
     for (int i = 0; i < stack->count; i++) {
         const struct flat_layer *layer = stack->layers[i];
         if (layer->has_parallax)

@@ -157,7 +157,6 @@ static void read_frames(const struct reading *reading, const struct element *ani
         else if (frame.tile->image || frames->len == 0)
             g_array_append_val(frames, frame);
     }
-    reading->tileset->animated += frames->len > 0;
     reading->tileset->bytes += frames->len * sizeof(struct tile_frame);
     tile->notes->frame_count = (int)frames->len;
     tile->notes->frames = (struct tile_frame *)g_array_free(frames, FALSE);

@@ -35,7 +35,6 @@ struct tileset {
     char *name;
     GArray *tiles; /* of struct tileset_tile, by rising id */
     int columns;   /* 0 unless it is a sheet */
-    int animated;
     struct point offset;
     struct point alignment; /* where a tile object's position lies in its box, from 0 to 1 */
     bool fills_grid;        /* on a tile layer, it is drawn at the size of the map's grid */
