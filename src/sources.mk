@@ -99,7 +99,9 @@ libisobake_a_SOURCES += \
 	src/formats/resize.c src/formats/resize.h \
 	src/formats/snapshot.c src/formats/snapshot.h \
 	src/formats/tiled/catalogue.c src/formats/tiled/catalogue.h \
+	src/formats/tiled/cell_format.h \
 	src/formats/tiled/cells.c src/formats/tiled/cells.h \
+	src/formats/tiled/cells_write.c \
 	src/formats/tiled/document.c src/formats/tiled/document.h \
 	src/formats/tiled/element.c src/formats/tiled/element.h \
 	src/formats/tiled/export.c src/formats/tiled/export.h \

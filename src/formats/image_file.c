@@ -112,6 +112,18 @@ static struct size measure_gif(const struct image_format *format, const struct b
                                                                  : measure_pixbuf(format, file);
 }
 
+/* The loader makes room for all that comes before the pixels, on the header's word. */
+static struct size measure_bmp(const struct image_format *format, const struct bytes *file)
+{
+    enum { FIELDS = 10 };
+    uint32_t lengths[2] = {UINT32_MAX, UINT32_MAX}; /* of that, and of the header */
+    if (file->size >= FIELDS + sizeof lengths)
+        memcpy(lengths, file->data + FIELDS, sizeof lengths);
+    return MAX(GUINT32_FROM_LE(lengths[0]), GUINT32_FROM_LE(lengths[1])) > file->size
+               ? (struct size){0}
+               : measure_pixbuf(format, file);
+}
+
 static struct image *image_of_pixbuf(const GdkPixbuf *pixbuf)
 {
     struct image *image = image_new(gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf));
@@ -150,7 +162,7 @@ static const struct image_format *format_of(const struct bytes *file)
         {"JPEG", "jpeg", "\xff\xd8\xff", measure_pixbuf, decode_pixbuf},
         {"WebP", NULL, "RIFF", measure_webp, decode_webp},
         {"GIF", "gif", "GIF8", measure_gif, decode_pixbuf},
-        {"BMP", "bmp", "BM", measure_pixbuf, decode_pixbuf},
+        {"BMP", "bmp", "BM", measure_bmp, decode_pixbuf},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         size_t length = strlen(formats[i].start);

@@ -97,6 +97,26 @@ for (const [name, [parts, warning]] of Object.entries(forgiven)) {
   });
 }
 
+test('values that Tiled passes over are taken as it takes them', async () => {
+  const short = tag('layer', { name: 'b', width: 14, height: 14 }, '<data><tile gid="5"/></data>');
+  const cells = layer({ name: 'a', opacity: '1,0', tintcolor: 'no colour' }, (x) => 5 + (x % 3));
+  const map = tmx({ orientation: 'orthogonal', renderorder: 'down' }, tilesets, cells, short);
+  const file = onDisk({ ...art, 'map.tmx': map });
+  const image = await rendered(file, '--crop');
+  assertAlike(image, await rasterize(file));
+  assert.match(image.warnings, /"1,0".*"no colour".*"down".*"b": .* short by 195/s);
+});
+
+test('XML may be in any encoding that it declares', async () => {
+  const text = tmx({}, tilesets, layer({ name: '\x80' }, one(1)));
+  const declared = (name) => Buffer.from(text.replace('UTF-8', name), 'latin1');
+  const zone = await upload(server, { ...art, 'map.tmx': declared('windows-1252') });
+  assert.equal(zone.layers[0].name, '€');
+  assert.match(String((await exported(server, zone)).files['map.tmx']), /"UTF-8".*name="€"/s);
+  const reply = await server.put('/v1/zones/odd', ...form({ 'map.tmx': declared('runes') }));
+  assertProblem(reply, 400, /cannot be read as runes/);
+});
+
 test('a stale cell outlives edits, a copy and a revert, but cannot be painted', async () => {
   const zone = await upload(server, project(layer({ name: 'top' }, one(9))));
   const edit = { x: 3, y: 5, layer: 'top' };

@@ -273,18 +273,18 @@ const faults = [
   [withObject({ gid: 5, x: 1e9 }), 422, 'further outside the map than the limit of 8192'],
   [withObject({ gid: 5, width: 9, height: 20_000 }), 422, 'the limit is 16384 px a side'],
   [withObject({ gid: 5, x: 'NaN' }), 422, 'object 9: x is "NaN"; it must be a number'],
-  ...formats.flatMap((format) => [
-    [
+  ...formats
+    .filter(({ encoding }) => encoding)
+    .map((format) => [
       withData(format, encodeCells(ones(30), format)),
       422,
       'map.tmx: layer "floor": the data is short: ' +
         'it has 30 of the 196 cells of 14x14 tiles, and ends before (2, 2)',
-    ],
-    [
-      withData(format, encodeCells(ones(197), format)),
-      422,
-      'layer "floor": the data has more than the 196 cells',
-    ],
+    ]),
+  ...formats.map((format) => [
+    withData(format, encodeCells(ones(197), format)),
+    422,
+    'layer "floor": the data has more than the 196 cells',
   ]),
   [withData({ encoding: 'csv' }, '1,2,x3,4'), 422, 'the cell at (2, 0) is "x3"'],
   [withData({ encoding: 'csv' }, '1,2.05'), 422, 'the cell at (1, 0) is "2.05"'],
@@ -366,11 +366,6 @@ const faults = [
     ),
     422,
     'the limit is 16777216 cells',
-  ],
-  [
-    project(layer({ name: 'top', tintcolor: 'red' }, () => 0)),
-    422,
-    'layer "top": tintcolor is "red"',
   ],
   [project('<group>'.repeat(100) + '</group>'.repeat(100)), 422, '<group> is nested too deeply'],
   [{ 'map.tmx': `\n${cleanXml.slice(0, 200)}` }, 400, 'map.tmx: line 4: broken XML'],

@@ -81,6 +81,13 @@ for (const [format, image] of Object.entries(images)) {
   });
 }
 
+test('a BMP whose pixels would start past its end is refused', async () => {
+  const bmp = Buffer.from(images.BMP);
+  bmp.writeUInt32LE(2 ** 32 - 4000, 10);
+  const reply = await server.put('/v1/zones/far', ...form(mapOf(bmp)));
+  assertProblem(reply, 400, /BMP file is damaged: it does not give its size/);
+});
+
 test('a colour key works on an image without alpha', async () => {
   const keyed = mapOf(images.BMP, { trans: '000000' });
   assertAlike(await preview(server, keyed), await preview(server, original), 0);

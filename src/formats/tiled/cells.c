@@ -6,32 +6,23 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum {
-    MAX_POSITION = 1 << 28,
-    CHUNK_SIDE = 16,
-    /* A zone with more cells is always written compressed: as text they take 11 bytes each. */
-    MAX_PLAIN_CELLS = 1 << 22,
-};
+#include "formats/tiled/cell_format.h"
 
-enum encoding { CSV, BASE64 };
-enum compression { PLAIN, GZIP, ZLIB, ZSTD };
-static const char *const encodings[] = {"csv", "base64", NULL};
-static const char *const compressions[] = {"none", "gzip", "zlib", "zstd", NULL};
+enum { MAX_POSITION = 1 << 28 };
 
-struct format {
-    int encoding, compression;
-};
+const char *const cell_encodings[] = {"csv", "base64", NULL};
+const char *const cell_compressions[] = {"none", "gzip", "zlib", "zstd", NULL};
 
 uint32_t cell_of_gid(uint32_t gid, uint32_t flips)
 {
     return gid & CELL_ID_MASK ? gid & (CELL_ID_MASK | flips) : 0;
 }
 
-static bool read_format(const struct element *data, struct format *format, struct error *err)
+bool cell_format_read(const struct element *data, struct cell_format *format, struct error *err)
 {
-    *format = (struct format){CSV, PLAIN};
-    return element_choice(data, "encoding", encodings, &format->encoding, err) &&
-           element_choice(data, "compression", compressions, &format->compression, err);
+    *format = (struct cell_format){CSV, PLAIN};
+    return element_choice(data, "encoding", cell_encodings, &format->encoding, err) &&
+           element_choice(data, "compression", cell_compressions, &format->compression, err);
 }
 
 /* The elements whose text holds cells: the chunks, or else the <data> itself. */
@@ -119,7 +110,9 @@ static const char *skip_blanks(const char *text)
     return text;
 }
 
-static bool decode_csv(const char *text, struct tile_rect area, uint32_t *gids, struct error *err)
+/* With `lacking`, it may be short, and adds there by how much. */
+static bool decode_csv(const char *text, struct tile_rect area, uint32_t *gids, size_t *lacking,
+                       struct error *err)
 {
     size_t wanted = (size_t)area.width * area.height, found = 0;
     for (text = skip_blanks(text); *text && found < wanted; found++) {
@@ -139,6 +132,10 @@ static bool decode_csv(const char *text, struct tile_rect area, uint32_t *gids, 
                         (int)MIN(strcspn(start, ",\r\n"), 20), start);
         gids[found] = (uint32_t)gid;
         text = skip_blanks(end + (*end == ','));
+    }
+    if (lacking && found < wanted) {
+        *lacking += wanted - found;
+        return true;
     }
     return check_count(found + (*text != '\0'), area, err);
 }
@@ -182,7 +179,7 @@ static bool decode_base64(const char *text, int compression, struct tile_rect ar
     } else if (!(compression == ZSTD ? unpack_zstd : unpack_zlib)(packed, packed_size, gids,
                                                                   &size)) {
         return fail(err, ERROR_MALFORMED, "the %s data is damaged or cut short",
-                    compressions[compression]);
+                    cell_compressions[compression]);
     }
     if (!check_count(size > count * sizeof *gids ? count + 1 : size / sizeof *gids, area, err))
         return false;
@@ -191,12 +188,17 @@ static bool decode_base64(const char *text, int compression, struct tile_rect ar
     return true;
 }
 
+static bool holds(struct tile_rect rect, int x, int y)
+{
+    return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
+}
+
 static void write_row(struct cell_reading *reading, struct tile_pos start, int count,
                       uint32_t *cells, struct grid *grid)
 {
     for (int i = 0; i < count; i++) {
         cells[i] = cell_of_gid(cells[i], reading->flips);
-        if (cells[i] && reading->infinite)
+        if (cells[i] && !holds(reading->filled, start.x + i, start.y))
             reading->filled = around(
                 reading->filled, (struct tile_rect){(start.x + i) & -CHUNK_SIDE,
                                                     start.y & -CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE});
@@ -208,12 +210,14 @@ static void write_row(struct cell_reading *reading, struct tile_pos start, int c
                        cells + (left - start.x));
 }
 
-static bool read_holder(const struct element *holder, struct format format, struct tile_rect area,
-                        struct cell_reading *reading, struct grid *grid, struct error *err)
+static bool read_holder(const struct element *holder, struct cell_format format,
+                        struct tile_rect area, struct cell_reading *reading, struct grid *grid,
+                        struct error *err)
 {
     g_autofree uint32_t *cells = g_new0(uint32_t, (size_t)area.width * area.height + 1);
     const char *text = holder->text ? holder->text->str : "";
-    if (format.encoding == CSV ? !decode_csv(text, area, cells, err)
+    size_t *lacking = holder->lists_tiles ? &reading->cells_lacking : NULL;
+    if (format.encoding == CSV ? !decode_csv(text, area, cells, lacking, err)
                                : !decode_base64(text, format.compression, area, cells, err))
         return element_is(holder, "chunk") && fail_in(err, "chunk (%d, %d)", area.x, area.y);
     for (int y = 0; y < area.height; y++)
@@ -226,9 +230,10 @@ bool cells_read(const struct element *layer, struct cell_reading *reading, struc
                 struct error *err)
 {
     const struct element *data = element_child(layer, "data");
-    struct format format;
-    if (!read_format(data, &format, err))
+    struct cell_format format;
+    if (!cell_format_read(data, &format, err))
         return false;
+    reading->cells_lacking = 0;
     /* To Tiled, a layer that has no list of <tile> elements is empty. */
     bool may_be_blank = reading->infinite || !element_get(data, "encoding", NULL);
     for (const struct element *at = first_holder(layer, may_be_blank); at; at = next_holder(at)) {
@@ -244,131 +249,4 @@ bool cells_read(const struct element *layer, struct cell_reading *reading, struc
             return false;
     }
     return true;
-}
-
-static GString *encode_csv(const uint32_t *gids, size_t count, int width)
-{
-    GString *text = g_string_new("\n");
-    for (size_t i = 0; i < count; i++) {
-        char digits[10];
-        size_t first = sizeof digits;
-        for (uint32_t rest = gids[i]; rest || first == sizeof digits; rest /= 10)
-            digits[--first] = (char)('0' + rest % 10);
-        g_string_append_len(text, digits + first, (gssize)(sizeof digits - first));
-        g_string_append(text, i + 1 == count ? "\n" : (i + 1) % width ? "," : ",\n");
-    }
-    return text;
-}
-
-static size_t pack_zlib(const void *data, size_t size, bool gzip, void *out, size_t room)
-{
-    enum { LEVEL = 3, MEMORY_LEVEL = 8, GZIP_HEADER = 16 };
-    z_stream stream = {
-        .next_in = data, .avail_in = (uInt)size, .next_out = out, .avail_out = (uInt)room};
-    if (deflateInit2(&stream, LEVEL, Z_DEFLATED, MAX_WBITS + (gzip ? GZIP_HEADER : 0), MEMORY_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK ||
-        deflate(&stream, Z_FINISH) != Z_STREAM_END)
-        g_error("zlib could not compress a layer");
-    deflateEnd(&stream);
-    return stream.total_out;
-}
-
-static GString *encode_base64(uint32_t *gids, size_t count, int compression)
-{
-    for (size_t i = 0; i < count; i++)
-        gids[i] = GUINT32_TO_LE(gids[i]);
-    size_t size = count * sizeof *gids;
-    size_t room = ZSTD_compressBound(size); /* more than zlib needs */
-    g_autofree guchar *packed = compression == PLAIN ? NULL : g_malloc(room);
-    if (compression == ZSTD)
-        size = ZSTD_compress(packed, room, gids, size, ZSTD_CLEVEL_DEFAULT);
-    else if (compression != PLAIN)
-        size = pack_zlib(gids, size, compression == GZIP, packed, room);
-    g_assert(size <= room);
-    g_autofree char *text = g_base64_encode(packed ? packed : (guchar *)gids, size);
-    return g_string_new(text);
-}
-
-/* NULL if the area is all void, unless `even_void`. */
-static GString *encode(const struct grid *grid, struct tile_rect area, struct format format,
-                       bool even_void)
-{
-    size_t count = (size_t)area.width * area.height;
-    g_autofree uint32_t *gids = g_new0(uint32_t, count);
-    for (int y = 0; y < area.height; y++)
-        grid_read_row(grid, (struct tile_pos){area.x, area.y + y}, area.width,
-                      gids + (size_t)y * area.width);
-    bool wanted = even_void;
-    for (size_t i = 0; i < count && !wanted; i++)
-        wanted = gids[i] != 0;
-    if (!wanted)
-        return NULL;
-    return format.encoding == CSV ? encode_csv(gids, count, area.width)
-                                  : encode_base64(gids, count, format.compression);
-}
-
-static void set_area(struct element *element, struct tile_rect area)
-{
-    if (area.x || area.y || element_get(element, "x", NULL) || element_get(element, "y", NULL) ||
-        element_is(element, "chunk")) {
-        element_set_integer(element, "x", area.x);
-        element_set_integer(element, "y", area.y);
-    }
-    element_set_integer(element, "width", area.width);
-    element_set_integer(element, "height", area.height);
-}
-
-static void write_chunks(struct element *data, const struct zone *zone, const struct grid *grid,
-                         struct tile_pos origin, struct format format, bool is_lowest)
-{
-    for (int y = 0; y < zone->height; y += CHUNK_SIDE) {
-        for (int x = 0; x < zone->width; x += CHUNK_SIDE) {
-            struct tile_rect area = {x, y, MIN(CHUNK_SIDE, zone->width - x),
-                                     MIN(CHUNK_SIDE, zone->height - y)};
-            /* The two corners keep the zone's size and origin, even where they are void. */
-            bool is_corner = (x == 0 && y == 0) ||
-                             (x + area.width == zone->width && y + area.height == zone->height);
-            GString *text = encode(grid, area, format, is_lowest && is_corner);
-            if (!text)
-                continue;
-            struct element *chunk = element_new(data, "chunk");
-            chunk->text = text;
-            area.x += origin.x;
-            area.y += origin.y;
-            set_area(chunk, area);
-        }
-    }
-}
-
-void cells_write(struct element *layer, bool infinite, struct tile_pos origin,
-                 const struct zone *zone, int index)
-{
-    struct element *data = element_child(layer, "data");
-    if (!data)
-        data = element_new(layer, "data");
-    struct format format;
-    struct error unused; /* the layer has been read before */
-    read_format(data, &format, &unused);
-    if ((format.encoding == CSV || format.compression == PLAIN) &&
-        zone_grid_bytes(zone) / sizeof(uint32_t) > MAX_PLAIN_CELLS)
-        format = (struct format){BASE64, ZLIB};
-    element_empty(data);
-    element_set(data, "encoding", encodings[format.encoding]);
-    if (format.encoding == BASE64 && format.compression != PLAIN)
-        element_set(data, "compression", compressions[format.compression]);
-
-    const struct grid *grid = zone->layers[index].grid;
-    if (!infinite) {
-        data->text =
-            encode(grid, (struct tile_rect){0, 0, zone->width, zone->height}, format, true);
-        set_area(layer, (struct tile_rect){origin.x, origin.y, zone->width, zone->height});
-        return;
-    }
-    if (element_get(layer, "x", NULL) || element_get(layer, "y", NULL)) {
-        element_set(layer, "x", "0");
-        element_set(layer, "y", "0");
-    }
-    int lowest = 0;
-    zone_find_tile_layer(zone, NULL, &lowest, &unused);
-    write_chunks(data, zone, grid, origin, format, index == lowest);
 }

@@ -15,6 +15,7 @@ struct cell_reading {
     struct tile_rect area; /* the grids', in the map's tiles. Cells outside it are dropped */
     uint32_t flips;        /* the flags that cells keep */
     size_t cells_left;
+    size_t cells_lacking; /* from the last layer's list of <tile> elements, which may end early */
     struct tile_rect filled; /* around Tiled's blocks of 16x16 that hold any tile; 0x0 for none */
 };
 

@@ -18,7 +18,8 @@ struct element {
     char *name;
     char **attributes; /* key, value, key, value... */
     size_t attribute_count;
-    GString *text; /* NULL if there is none */
+    GString *text;    /* NULL if there is none */
+    bool lists_tiles; /* its text was made from <tile> elements */
     struct element *first, *last, *next;
     json_t *json; /* the object that it stands for, if it is to be written back as JSON */
 };

@@ -124,8 +124,9 @@ static void move_edges(struct element *map, const GArray *layers, const struct m
 static bool write_cells(struct element *map, const struct zone *zone, struct error *err)
 {
     struct map_frame frame;
-    g_autoptr(GArray) layers = layers_flatten(map, NULL, err);
-    if (!layers || !map_frame_read(&frame, map, layers, zone_options(zone), err))
+    struct remarks unheard = {0};
+    g_autoptr(GArray) layers = layers_flatten(map, NULL, &unheard, err);
+    if (!layers || !map_frame_read(&frame, map, layers, zone_options(zone), &unheard, err))
         return false;
     /* An infinite map has no edges, so its cells stay where they were. */
     bool moves = zone_options(zone)->area.width && !frame.infinite;

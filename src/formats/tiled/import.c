@@ -100,6 +100,10 @@ static bool read_cells(struct import *import, const struct stack *stack, struct 
         struct grid *grid = zone_grid_to_write(zone, i);
         if (!cells_read(layer->element, &reading, grid, err))
             return fail_in(err, "layer \"%.64s\"", layer->name);
+        if (reading.cells_lacking)
+            forgive(&import->remarks,
+                    "layer \"%.64s\": its list of tiles is short by %zu; those are empty",
+                    layer->name, reading.cells_lacking);
         if (!check_cells(import, layer, zone, grid, err))
             return false;
     }
@@ -141,8 +145,9 @@ static void note_import(struct import *import, struct zone *zone, struct tile_re
 static bool read_map(struct import *import, struct element *map, struct stack *stack,
                      struct zone **zone, struct error *err)
 {
-    g_autoptr(GArray) layers = layers_flatten(map, import->options->hidden, err);
-    if (!layers || !map_frame_read(&import->frame, map, layers, import->options, err))
+    g_autoptr(GArray) layers = layers_flatten(map, import->options->hidden, &import->remarks, err);
+    if (!layers ||
+        !map_frame_read(&import->frame, map, layers, import->options, &import->remarks, err))
         return false;
     import->catalogue = catalogue_new(&import->frame, import->sources.shelf);
     import->others = catalogue_new(&import->frame, import->sources.shelf);
@@ -150,9 +155,7 @@ static bool read_map(struct import *import, struct element *map, struct stack *s
     if (!catalogue_read(import->catalogue, map, import->file, &import->sources, &import->remarks,
                         err))
         return false;
-    /* The first tileset is most often the ground's. */
-    const GPtrArray *tilesets = import->catalogue->tilesets;
-    round_odd_grid(&import->frame, tilesets->len ? tilesets->pdata[0] : NULL);
+    round_odd_grid(&import->frame, layers, import->catalogue);
     if (!choose_layers(import, layers, stack, err))
         return false;
 

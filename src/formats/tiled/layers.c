@@ -16,8 +16,21 @@ static bool read_offset(const struct element *element, struct point *offset, str
            element_number(element, old ? "y" : "offsety", -MAX_OFFSET, MAX_OFFSET, &offset->y, err);
 }
 
+/* Tiled passes over a value that it cannot read. */
+static void read_look(const struct flat_layer *layer, double *opacity, struct pixel *tint,
+                      struct remarks *remarks)
+{
+    struct error problem;
+    if (!element_number(layer->element, "opacity", 0, 1, opacity, &problem))
+        forgive(remarks, "layer \"%.64s\": %s; it is taken as 1", layer->name, problem.message);
+    if (!element_colour(layer->element, "tintcolor", tint, &problem))
+        forgive(remarks, "layer \"%.64s\": %s; it is drawn without a tint", layer->name,
+                problem.message);
+}
+
 /* `layer` comes with its group's values. */
-static bool inherit(struct flat_layer *layer, struct element *element, struct error *err)
+static bool inherit(struct flat_layer *layer, struct element *element, struct remarks *remarks,
+                    struct error *err)
 {
     bool visible = true;
     double opacity = 1;
@@ -25,9 +38,8 @@ static bool inherit(struct flat_layer *layer, struct element *element, struct er
     struct point offset, parallax = {1, 1};
     layer->element = element;
     layer->name = element_get(element, "name", "");
-    if (!element_flag(element, "visible", &visible, err) ||
-        !element_number(element, "opacity", 0, 1, &opacity, err) ||
-        !element_colour(element, "tintcolor", &tint, err) || !read_offset(element, &offset, err) ||
+    read_look(layer, &opacity, &tint, remarks);
+    if (!element_flag(element, "visible", &visible, err) || !read_offset(element, &offset, err) ||
         !element_number(element, "parallaxx", -MAX_OFFSET, MAX_OFFSET, &parallax.x, err) ||
         !element_number(element, "parallaxy", -MAX_OFFSET, MAX_OFFSET, &parallax.y, err))
         return fail_in(err, "layer \"%.64s\"", layer->name);
@@ -50,30 +62,31 @@ bool element_is_layer(const struct element *element)
 }
 
 static bool flatten(const struct flat_layer *group, char *const *hidden, GArray *layers,
-                    struct error *err)
+                    struct remarks *remarks, struct error *err)
 {
     for (struct element *child = group->element->first; child; child = child->next) {
         if (!element_is_layer(child))
             continue;
         struct flat_layer layer = *group;
-        if (!inherit(&layer, child, err))
+        if (!inherit(&layer, child, remarks, err))
             return false;
         for (char *const *name = hidden; name && *name; name++)
             layer.visible &= !same_in_any_case(layer.name, *name);
         if (!element_is(child, "group"))
             g_array_append_val(layers, layer);
-        else if (!flatten(&layer, hidden, layers, err))
+        else if (!flatten(&layer, hidden, layers, remarks, err))
             return false;
     }
     return true;
 }
 
-GArray *layers_flatten(struct element *map, char *const *hidden, struct error *err)
+GArray *layers_flatten(struct element *map, char *const *hidden, struct remarks *remarks,
+                       struct error *err)
 {
     g_autoptr(GArray) layers = g_array_new(FALSE, FALSE, sizeof(struct flat_layer));
     struct flat_layer all = {
         .element = map, .visible = true, .red = 1, .green = 1, .blue = 1, .opacity = 1};
-    return flatten(&all, hidden, layers, err) ? g_steal_pointer(&layers) : NULL;
+    return flatten(&all, hidden, layers, remarks, err) ? g_steal_pointer(&layers) : NULL;
 }
 
 void layer_move(struct element *layer, struct point by)

@@ -3,6 +3,7 @@
 #define ISOBAKE_FORMATS_TILED_LAYERS_H
 
 #include "formats/tiled/element.h"
+#include "formats/tiled/remarks.h"
 #include "world/resample.h"
 #include "world/zone.h"
 
@@ -23,7 +24,8 @@ bool element_is_layer(const struct element *element);
 
 /* Of struct flat_layer, bottom first. They point into `map`. The layers and groups that `hidden`
  * names, in any letter case, are not visible; it is NULL-ended, or NULL. */
-GArray *layers_flatten(struct element *map, char *const *hidden, struct error *err);
+GArray *layers_flatten(struct element *map, char *const *hidden, struct remarks *remarks,
+                       struct error *err);
 /* Adds to the offset of a layer that has been flattened, in the map's pixels. */
 void layer_move(struct element *layer, struct point by);
 /* Whether anything on it could be seen. */

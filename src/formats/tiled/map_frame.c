@@ -11,7 +11,8 @@ double nearest(double value)
     return floor(value + 0.5);
 }
 
-static bool read_shape(const struct element *map, struct projection_shape *shape, struct error *err)
+static bool read_shape(const struct element *map, struct projection_shape *shape,
+                       struct remarks *remarks, struct error *err)
 {
     static const char *const orders[] = {"right-down", "left-down", "right-up", "left-up", NULL};
     static const char *const axes[] = {"y", "x", NULL};
@@ -26,7 +27,7 @@ static bool read_shape(const struct element *map, struct projection_shape *shape
     /* A map keeps the settings of orientations that it once had. */
     if (orientation == ORIENTATION_ORTHOGONAL &&
         !element_choice(map, "renderorder", orders, &order, err))
-        return false;
+        forgive(remarks, "%s; it is taken as the first", err->message);
     if (orientation >= ORIENTATION_STAGGERED &&
         !(element_choice(map, "staggeraxis", axes, &axis, err) &&
           element_choice(map, "staggerindex", indexes, &index, err)))
@@ -132,11 +133,12 @@ static void place_on_own_grid(struct map_frame *frame, struct projection_shape s
 }
 
 bool map_frame_read(struct map_frame *frame, const struct element *map, const GArray *layers,
-                    const struct import_options *options, struct error *err)
+                    const struct import_options *options, struct remarks *remarks,
+                    struct error *err)
 {
     struct projection_shape shape = {0};
     *frame = (struct map_frame){.rules = options->rules ? options->rules : IMPORT_RULES};
-    if (!read_shape(map, &shape, err) || !measure(frame, map, layers, err))
+    if (!read_shape(map, &shape, remarks, err) || !measure(frame, map, layers, err))
         return false;
     frame->area = options->area.width ? options->area : frame->written;
     frame->grid = (struct point){shape.tile_width, shape.tile_height};

@@ -24,7 +24,8 @@ struct map_frame {
 
 /* `layers` are those of the <map>. */
 bool map_frame_read(struct map_frame *frame, const struct element *map, const GArray *layers,
-                    const struct import_options *options, struct error *err);
+                    const struct import_options *options, struct remarks *remarks,
+                    struct error *err);
 
 /* From an object's place to the screen, on an isometric grid of that size. */
 struct affine isometric_slant(struct point grid, double origin);

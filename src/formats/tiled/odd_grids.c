@@ -2,20 +2,51 @@
 
 #include <math.h>
 
-enum { BLOCK = 16 }; /* Tiled keeps cells in squares of this side */
+#include "formats/tiled/cells.h"
 
-/* How far left of a layer, and above it, drawing starts. */
-static struct point head_start(const struct map_frame *frame, const struct tileset *tileset)
+/* What decides where Tiled starts to draw a layer. */
+struct start {
+    struct tile_rect tiles; /* around its blocks that hold any */
+    struct point lead;      /* how far left of those, and above them */
+};
+
+static struct point lead_of(const struct map_frame *frame, const struct grid *grid,
+                            const struct catalogue *catalogue)
 {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    struct point offset = {0, 0};
     int largest = 0;
-    for (guint i = 0; tileset && i < tileset->tiles->len; i++) {
-        struct scene_rect part = g_array_index(tileset->tiles, struct tileset_tile, i).part;
-        largest = MAX(largest, MAX(part.width, part.height));
+    for (int y = 0; y < frame->written.height; y++) {
+        for (int x = 0; x < frame->written.width; x++) {
+            uint32_t id = grid_get(grid, (struct tile_pos){x, y}) & CELL_ID_MASK;
+            const struct tileset *tileset = catalogue_split(catalogue, &id);
+            if (!tileset || !g_hash_table_add(seen, (void *)tileset))
+                continue;
+            largest = MAX(largest, tileset->largest_side);
+            offset =
+                (struct point){MAX(offset.x, tileset->offset.x), MAX(offset.y, tileset->offset.y)};
+        }
     }
-    if (largest == 0)
-        return (struct point){0, 0};
-    return (struct point){largest + trunc(MAX(tileset->offset.x, 0)) - frame->grid.x,
-                          trunc(MAX(tileset->offset.y, 0))};
+    return (struct point){largest + trunc(offset.x) - frame->grid.x, trunc(offset.y)};
+}
+
+/* A layer that cannot be read refuses the map later. */
+static struct start start_of(const struct map_frame *frame, const GArray *layers,
+                             const struct catalogue *catalogue)
+{
+    struct cell_reading reading = {frame->infinite, frame->written, .cells_left = MAX_ZONE_CELLS};
+    struct grid *grid = grid_new(frame->written.width, frame->written.height);
+    struct error unused;
+    for (guint i = 0; i < layers->len && reading.filled.width == 0; i++) {
+        const struct element *layer = g_array_index(layers, struct flat_layer, i).element;
+        if (element_is(layer, "layer") && !cells_read(layer, &reading, grid, &unused))
+            break;
+    }
+    struct start start = {frame->written, {0, 0}};
+    if (reading.filled.width)
+        start = (struct start){reading.filled, lead_of(frame, grid, catalogue)};
+    grid_free(grid);
+    return start;
 }
 
 static bool is_odd(double whole)
@@ -23,13 +54,13 @@ static bool is_odd(double whole)
     return fmod(whole, 2) != 0;
 }
 
-static void round_isometric(struct map_frame *frame, struct point lead)
+static void round_isometric(struct map_frame *frame, struct start layer)
 {
     struct point grid = frame->grid, half = {floor(grid.x / 2), floor(grid.y / 2)};
     double origin = frame->slant.origin.x;
-    double x = frame->written.x & -BLOCK, y = frame->written.y & -BLOCK;
-    double end = (frame->written.y + frame->written.height + BLOCK - 1) & -BLOCK;
-    struct point start = {(x - end) * grid.x / 2 + origin - lead.x, (x + y) * grid.y / 2 - lead.y};
+    double x = layer.tiles.x, y = layer.tiles.y;
+    struct point start = {(x - y - layer.tiles.height) * grid.x / 2 + origin - layer.lead.x,
+                          (x + y) * grid.y / 2 - layer.lead.y};
 
     /* The tile under that point, in the lattice, and the bottom left corner of its box. */
     x = floor(start.y / grid.y + (start.x - origin) / grid.x);
@@ -59,24 +90,30 @@ static void round_isometric(struct map_frame *frame, struct point lead)
 }
 
 /* Every two columns from the first that is drawn gain a pixel on Tiled's own measure of them. */
-static void round_columns(struct map_frame *frame, struct point lead)
+static void round_columns(struct map_frame *frame, struct start layer)
 {
     struct projection_shape shape = frame->projection.shape;
-    int slope = (shape.tile_width - shape.side_length) / 2;
-    double top = -lead.y - shape.tile_height;
-    int first = projection_tile_at(&frame->projection, (struct point){-lead.x, top}).x;
-    first -= -lead.x - (double)first * (slope + shape.side_length) < slope;
+    int slope = (shape.tile_width - shape.side_length) / 2, step = slope + shape.side_length;
+    int from = layer.tiles.x - frame->area.x;
+    /* Columns are counted from the layer's first, and then from the zone's. */
+    struct projection_shape own = shape;
+    own.stagger_even ^= from & 1;
+    struct projection lattice = projection_new(own);
+    struct point start = {-layer.lead.x, -layer.lead.y - shape.tile_height};
+    int first = projection_tile_at(&lattice, start).x;
+    first += from - (start.x - (double)first * step < slope);
     first -= (first + shape.stagger_even) & 1; /* to a column that is not shifted */
     shape.phase.x = first & 1;
     frame->projection = projection_new(shape);
     frame->corner.x -= floor_div(-first, 2);
 }
 
-void round_odd_grid(struct map_frame *frame, const struct tileset *tileset)
+void round_odd_grid(struct map_frame *frame, const GArray *layers,
+                    const struct catalogue *catalogue)
 {
     const struct projection_shape *shape = &frame->projection.shape;
     if (shape->orientation == ORIENTATION_ISOMETRIC && (shape->tile_width | shape->tile_height) & 1)
-        round_isometric(frame, head_start(frame, tileset));
+        round_isometric(frame, start_of(frame, layers, catalogue));
     else if (shape->stagger_x && shape->side_length & 1)
-        round_columns(frame, head_start(frame, tileset));
+        round_columns(frame, start_of(frame, layers, catalogue));
 }

@@ -4,10 +4,11 @@
 #ifndef ISOBAKE_FORMATS_TILED_ODD_GRIDS_H
 #define ISOBAKE_FORMATS_TILED_ODD_GRIDS_H
 
-#include "formats/tiled/tileset.h"
+#include "formats/tiled/catalogue.h"
 
-/* Sets the frame's phase and corner so that every layer is rounded as tmxrasterizer rounds one that
- * has this tileset, which may be NULL. Other grids stay as they are. */
-void round_odd_grid(struct map_frame *frame, const struct tileset *tileset);
+/* Sets the frame's phase and corner so that all `layers` are rounded as tmxrasterizer rounds the
+ * lowest that has tiles. Other grids stay as they are. */
+void round_odd_grid(struct map_frame *frame, const GArray *layers,
+                    const struct catalogue *catalogue);
 
 #endif

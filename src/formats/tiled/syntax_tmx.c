@@ -15,6 +15,7 @@ struct parse {
     size_t *budget;
     struct error *err;
     bool failed;
+    char *encoding; /* that the file declares, if Expat does not know it */
 };
 
 size_t syntax_start(const struct bytes *content)
@@ -48,6 +49,7 @@ static void append_cell(struct parse *parse, struct element *holder, const char 
     for (; *attributes; attributes += 2)
         if (strcmp(attributes[0], "gid") == 0 && attributes[1][0])
             gid = attributes[1];
+    holder->lists_tiles = true;
     append_text(parse, holder, gid, strlen(gid));
     append_text(parse, holder, ",", 1);
 }
@@ -132,6 +134,13 @@ static void on_unknown_entity(void *context, const char *name, int is_parameter)
     give_up(parse);
 }
 
+static int on_unknown_encoding(void *context, const char *name, XML_Encoding *encoding)
+{
+    (void)encoding;
+    ((struct parse *)context)->encoding = g_strdup(name);
+    return XML_STATUS_ERROR;
+}
+
 static bool feed(struct parse *parse, const char *text, size_t size)
 {
     size_t fed = 0;
@@ -149,9 +158,12 @@ static bool feed(struct parse *parse, const char *text, size_t size)
     return true;
 }
 
-struct element *tmx_parse(const struct bytes *content, size_t *budget, struct error *err)
+/* `encoding`, unless NULL, overrides the file's. An unknown one is left in `*unknown` (g_free). */
+static struct element *parse_in(const char *encoding, const struct bytes *content, size_t *budget,
+                                char **unknown, struct error *err)
 {
-    struct parse parse = {.expat = XML_ParserCreate(NULL), .budget = budget, .err = err};
+    struct parse parse = {.expat = XML_ParserCreate(encoding), .budget = budget, .err = err};
+    XML_SetUnknownEncodingHandler(parse.expat, on_unknown_encoding, &parse);
     XML_SetUserData(parse.expat, &parse);
     XML_SetElementHandler(parse.expat, on_start, on_end);
     XML_SetCharacterDataHandler(parse.expat, on_text);
@@ -168,7 +180,28 @@ struct element *tmx_parse(const struct bytes *content, size_t *budget, struct er
         g_clear_pointer(&parse.root, element_free);
     }
     XML_ParserFree(parse.expat);
+    *unknown = parse.encoding;
     return parse.root;
+}
+
+struct element *tmx_parse(const struct bytes *content, size_t *budget, struct error *err)
+{
+    g_autofree char *encoding = NULL, *none = NULL;
+    struct element *root = parse_in(NULL, content, budget, &encoding, err);
+    if (!encoding)
+        return root;
+    gsize size;
+    char *text = g_convert((const char *)content->data, (gssize)content->size, "UTF-8", encoding,
+                           NULL, &size, NULL);
+    if (!text) {
+        fail(err, ERROR_MALFORMED,
+             "the text cannot be read as %.40s, which it declares; save it as UTF-8", encoding);
+        return NULL;
+    }
+    struct bytes *converted = bytes_take(text, size);
+    root = parse_in("UTF-8", converted, budget, &none, err);
+    bytes_release(converted);
+    return root;
 }
 
 struct glance {
@@ -193,10 +226,21 @@ static void on_root_declared(void *context, const char *name, const char *system
     on_root(context, name, NULL);
 }
 
+/* The root's name is ASCII in any of them. */
+static int take_as_latin_1(void *context, const char *name, XML_Encoding *encoding)
+{
+    (void)context;
+    (void)name;
+    for (int i = 0; i < (int)G_N_ELEMENTS(encoding->map); i++)
+        encoding->map[i] = i;
+    return XML_STATUS_OK;
+}
+
 bool tmx_is_map(const struct bytes *content)
 {
     struct glance glance = {XML_ParserCreate(NULL), false};
     XML_SetUserData(glance.expat, &glance);
+    XML_SetUnknownEncodingHandler(glance.expat, take_as_latin_1, NULL);
     XML_SetStartElementHandler(glance.expat, on_root);
     XML_SetStartDoctypeDeclHandler(glance.expat, on_root_declared);
     size_t start = syntax_start(content);

@@ -59,6 +59,8 @@ static struct lack lack_of(const struct reading *reading, const struct error *ca
 
 static bool add_tile(const struct reading *reading, struct tileset_tile tile, struct error *err)
 {
+    int *largest = &reading->tileset->largest_side;
+    *largest = MAX(*largest, MAX(tile.part.width, tile.part.height));
     tile.tileset = reading->tileset;
     g_array_append_val(reading->tileset->tiles, tile);
     return reading->all->tiles_left-- > 0 ||
@@ -222,6 +224,11 @@ static bool read_placing(struct tileset *tileset, const struct element *element,
         alignment = orientation == ORIENTATION_ISOMETRIC ? BOTTOM : BOTTOM_LEFT;
     div_t place = div(alignment, 3);
     tileset->alignment = (struct point){place.rem / 2.0, place.quot / 2.0};
+    int width = 0, height = 0;
+    struct error unused; /* a collection needs neither */
+    element_integer(element, "tilewidth", 0, MAX_PIXEL_VALUE, &width, &unused);
+    element_integer(element, "tileheight", 0, MAX_PIXEL_VALUE, &height, &unused);
+    tileset->largest_side = MAX(width, height);
     tileset->fills_grid = size;
     tileset->keeps_aspect = fill;
     return true;

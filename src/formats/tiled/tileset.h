@@ -33,8 +33,9 @@ struct tileset_tile {
 
 struct tileset {
     char *name;
-    GArray *tiles; /* of struct tileset_tile, by rising id */
-    int columns;   /* 0 unless it is a sheet */
+    GArray *tiles;    /* of struct tileset_tile, by rising id */
+    int columns;      /* 0 unless it is a sheet */
+    int largest_side; /* of any tile, or of the size that it declares */
     struct point offset;
     struct point alignment; /* where a tile object's position lies in its box, from 0 to 1 */
     bool fills_grid;        /* on a tile layer, it is drawn at the size of the map's grid */

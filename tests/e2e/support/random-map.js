@@ -52,8 +52,8 @@ export function randomMap(seed, orientation) {
   // Hexagons turn by 180 degrees with both of the lower bits.
   const lowFlips = orientation === 'hexagonal' ? [0, 3] : [0, 1, 2];
   const flips = () => 2 ** 28 * (4 * below(4) + lowFlips[below(lowFlips.length)]);
-  // On half pixels, Tiled rounds flipped tiles, and those of another tileset, in other ways.
-  const cell = () => below(4) && (onHalves ? 1 + below(6) : 1 + below(8) + flips());
+  // On half pixels, Tiled draws flipped tiles with an edge twice.
+  const cell = () => below(4) && 1 + below(8) + (onHalves ? 0 : flips());
   const fraction = () => (onHalves ? 0 : [0, 0.2, 0.6][below(3)]);
   const look = () => ({
     ...(below(2) && { offsetx: around(30) + fraction(), offsety: around(30) + fraction() }),
