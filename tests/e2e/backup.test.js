@@ -127,11 +127,12 @@ test('--skip-damaged saves all that is sound, and names the rest', async (t) => 
 test('a database of each schema version is served with all that it holds', async (t) => {
   const fresh = await startServer([], { t });
   await fill(fresh);
-  // The oldest stores do not say when a zone was created, nor what a revision touched.
+  // The oldest stores do not say when a zone was created, which its shape includes, nor what a
+  // revision touched.
   const essence = ({ biomes, ...zones }) => [
     biomes,
     ...Object.values(zones).map(({ manifest, history, pixels }) => ({
-      manifest: { ...manifest, created: 0 },
+      manifest: { ...manifest, created: 0, shape: 0 },
       history: history.revisions.map((row) => [row.revision, row.author, row.action, row.changed]),
       pixels,
     })),
