@@ -180,11 +180,11 @@ test('setTile() names what is wrong with it, and changes nothing', async () => {
   await assert.rejects(game.call('setTile', 0, 0, 1, 'sky'), /"sky"; it has "ground", "things"/);
   await game.run(({ renderer }) => {
     renderer.setTile(9, 9, 900, 'things');
-    renderer.setTile(8, 9, 5, 'things');
+    renderer.setTile(8, 9, 5 | 0x80000000, 'things');
   });
   await game.lookAt(9, 9);
   assert.deepEqual(await game.errors(), ['the art has no tile 900']);
-  await edit('picky', { x: 8, y: 9, layer: 'things', tile: TOWER });
+  await edit('picky', { x: 8, y: 9, layer: 'things', tile: TOWER + HORIZONTAL });
   await game.assertShowsView(PAINTED);
 
   await game.init({ zone: 'picky', source: 'squares' });

@@ -150,12 +150,21 @@ test('it works without OffscreenCanvas', async (t) => {
 });
 
 test('under Node, with no DOM, it loads, attaches and gives tiles', async () => {
-  vm.runInThisContext(String(await server.bytes('/client.js')));
+  const script = String(await server.bytes('/client.js'));
+  assert.equal(vm.runInNewContext(`${script} typeof TileMapRenderer.init`), 'function');
+  vm.runInThisContext(script);
   const renderer = globalThis.TileMapRenderer;
   assert.deepEqual(renderer.toScreen(1, 0, { wx: 0, wy: 0 }, PHONE), { x: 227, y: 438 });
   renderer.configure({ server: server.url, zone: 'level', source: 'atlas' });
   assert.equal(await renderer.init(), true);
   renderer.setTile(1, 1, 'door');
   assert.deepEqual([renderer.getTile(0, 0), renderer.getTile(1, 1)], [2, 6]);
+  renderer.render({}, { wx: 0, wy: 0 }, PHONE);
+
+  renderer.configure({ server: server.url, zone: 'made' });
+  await renderer.init([1, 4], 2, 1);
+  renderer.render({}, { wx: 0, wy: 0 }, PHONE, 16.6);
+  assert.equal(renderer.getStats().loading, 0);
+  assert.equal(renderer.getTile(1, 0), 4);
   await renderer.dispose();
 });

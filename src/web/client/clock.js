@@ -2,13 +2,19 @@
 /* exported Clock */
 
 class Clock {
-  #start = performance.now();
+  /**
+   * Set at its first use.
+   * @type {number | null}
+   */
+  #start = null;
   /** @type {number | null} */
   #held = null;
 
   /** In whole milliseconds. */
   get time() {
-    return this.#held ?? Math.floor(performance.now() - this.#start);
+    if (this.#held !== null) return this.#held;
+    const now = performance.now();
+    return Math.floor(now - (this.#start ??= now));
   }
 
   get runs() {
@@ -21,7 +27,8 @@ class Clock {
   }
 
   resume() {
-    this.#start = performance.now() - this.time;
+    const { time } = this;
+    this.#start = performance.now() - time;
     this.#held = null;
   }
 }

@@ -9,6 +9,8 @@ const REFRESH_GAP_MS = 100;
 
 class ZoneLink {
   connected = false;
+  /** Whether it has sent the game's grid as the zone. */
+  madeZone = false;
   /** Whether the zone is being read. */
   reading = true;
   /**
@@ -151,6 +153,7 @@ class ZoneLink {
     if (grid && this.#mustReplace) {
       await api.create(grid, true);
       this.#mustReplace = false;
+      this.madeZone = true;
     }
     try {
       return await this.#replica.read(false);
@@ -158,9 +161,12 @@ class ZoneLink {
       // A server that lost the zone gets it back. One that was told to delete it does not.
       if (!grid || this.#deleted || this.#closed || !RequestError.has(error, 404)) throw error;
     }
-    await api.create(grid, false).catch((error) => {
+    try {
+      await api.create(grid, false);
+      this.madeZone = true;
+    } catch (error) {
       if (!RequestError.has(error, 412)) throw error; // 412: another player was first
-    });
+    }
     return this.#replica.read(false);
   }
 

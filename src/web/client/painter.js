@@ -1,5 +1,5 @@
 // Draws a frame. Once its chunks are in the pool, nothing here allocates.
-/* global ActorPainter, Baker, Fetcher, GameScreen, SceneView */
+/* global ActorPainter, Baker, Fetcher, GameScreen, SceneView, Surface, canDecode */
 /* exported Painter */
 
 class Painter {
@@ -52,7 +52,7 @@ class Painter {
     const scene = actors ? this.#replica.need(true) : this.#replica.scene;
     const { zone, shape } = this.#replica;
     this.visible = this.blits = this.missing = 0;
-    if (!shape) return;
+    if (!shape || !canDecode() || !(zone || Surface.available)) return; // as under Node
     const view = this.#view.aim(shape.projection, camera, size);
     if (actors) this.actors.place(actors, shape.projection, view);
 

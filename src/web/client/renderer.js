@@ -49,9 +49,12 @@ function createRenderer() {
    */
   function render(ctx, camera, viewport, actors) {
     checkView(camera, viewport);
-    if (actors != null && !Array.isArray(actors)) throw new TypeError('actors must be a list');
+    const hasActors = Array.isArray(actors) && actors.length > 0;
+    if (actors && typeof actors === 'object' && !Array.isArray(actors)) {
+      throw new TypeError('actors must be a list');
+    }
     current?.outbox?.flush();
-    current?.painter.paint(ctx, camera, viewport, actors?.length ? actors : null);
+    current?.painter.paint(ctx, camera, viewport, hasActors ? actors : null);
   }
 
   /**
@@ -75,7 +78,9 @@ function createRenderer() {
   function getTile(x, y, layer) {
     const scene = current?.replica.need(false);
     if (!scene) {
-      const grid = current?.settings.zone ? null : current?.grid;
+      // A zone that was made from the game's grid is known already.
+      const isGrid = !current?.settings.zone || current.link.madeZone;
+      const grid = isGrid ? current?.grid : null;
       return grid?.cells[grid.indexOf(x, y)];
     }
     const tiles = scene.tiles(scene.findLayer(layer));

@@ -1,7 +1,7 @@
 // The client's copy of a zone. It has the chunks' versions, unless it bakes, and the cells and the
 // sprites from the moment that the game needs them.
 /* global Atlas, Projection, RequestError, Scene, ZoneState */
-/* exported Replica */
+/* exported Replica, canDecode */
 
 const REFILL_MS = 1000;
 const GAME_CHUNK_SIZE = 16;
@@ -272,7 +272,7 @@ class Replica {
   /** @param {number[]} unknown cells that the art lacks */
   #giveUp(unknown) {
     for (const [key, { tile }] of this.#own) {
-      if (unknown.includes(Number(tile))) this.#own.delete(key);
+      if (unknown.includes(Number(tile) >>> 0)) this.#own.delete(key);
     }
     if (unknown.length > 0) this.#listener.failed(`the art has no tile ${unknown.join(', ')}`);
   }

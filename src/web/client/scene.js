@@ -85,6 +85,8 @@ class Scene {
   findCell(tile) {
     const cell = typeof tile === 'string' ? this.#names.get(plain(tile)) : tile;
     if (cell !== undefined && cell >>> 0 === cell) return cell;
+    // Setting the highest flip bit with `|` gives a negative number.
+    if (cell !== undefined && (cell | 0) === cell && cell < -(2 ** 28)) return cell >>> 0;
     throw new RangeError(`the art has no tile ${JSON.stringify(tile)}`);
   }
 

@@ -9,6 +9,10 @@
 
 /** A canvas off screen. */
 class Surface {
+  static get available() {
+    return 'OffscreenCanvas' in globalThis || 'document' in globalThis;
+  }
+
   /**
    * @param {number} width
    * @param {number} height
