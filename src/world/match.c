@@ -4,72 +4,123 @@
 
 #include "world/lineage.h"
 
-/* Whether item `from` of one list may be item `to` of the other. */
-typedef bool likeness(const struct match *match, int from, int to);
+/* What an item of `zone` is known by, when it is matched with those of `other`. */
+typedef struct hash item_key(const struct zone *zone, int index, const struct zone *other);
 
-/* Pairs what is alike by the first test, then what is left by the next. An item keeps its own index
- * if it can, and else takes the first that is free. */
-static void pair_up(const struct match *match, likeness *const *tests, int from_count, int to_count,
-                    int *pairs)
+static guint hash_of_key(const void *key)
 {
-    g_autofree bool *taken = g_new0(bool, to_count);
-    for (int from = 0; from < from_count; from++)
-        pairs[from] = UNMATCHED;
-    for (; *tests; tests++) {
-        for (int from = 0; from < MIN(from_count, to_count); from++)
-            if (pairs[from] == UNMATCHED && !taken[from] && (*tests)(match, from, from))
-                taken[pairs[from] = from] = true;
-        for (int from = 0; from < from_count; from++)
-            for (int to = 0; pairs[from] == UNMATCHED && to < to_count; to++)
-                if (!taken[to] && (*tests)(match, from, to))
-                    taken[pairs[from] = to] = true;
+    return (guint)((const struct hash *)key)->low;
+}
+
+static gboolean same_key(const void *a, const void *b)
+{
+    return hash_equal(*(const struct hash *)a, *(const struct hash *)b);
+}
+
+/* Pairs the items that have one key, in their order. */
+static void pair_by(const struct match *match, item_key *key_of, int from_count, int to_count,
+                    int *pairs, bool *taken)
+{
+    g_autoptr(GHashTable) free_items =
+        g_hash_table_new_full(hash_of_key, same_key, g_free, (GDestroyNotify)g_queue_free);
+    for (int to = 0; to < to_count; to++) {
+        if (taken[to])
+            continue;
+        struct hash key = key_of(match->to, to, match->from);
+        if (!g_hash_table_contains(free_items, &key))
+            g_hash_table_insert(free_items, g_memdup2(&key, sizeof key), g_queue_new());
+        g_queue_push_tail(g_hash_table_lookup(free_items, &key), GINT_TO_POINTER(to));
+    }
+    for (int from = 0; from < from_count; from++) {
+        if (pairs[from] != UNMATCHED)
+            continue;
+        struct hash key = key_of(match->from, from, match->to);
+        GQueue *alike = g_hash_table_lookup(free_items, &key);
+        if (alike && alike->length > 0)
+            taken[pairs[from] = GPOINTER_TO_INT(g_queue_pop_head(alike))] = true;
     }
 }
 
-static bool same_kind_of_layer(const struct match *match, int from, int to)
+/* By the first key, then what is left by the next. Free the pairs with g_free. */
+static int *pair_up(const struct match *match, item_key *const *keys, int from_count, int to_count)
 {
-    return !match->from->layers[from].grid == !match->to->layers[to].grid;
+    g_autofree bool *taken = g_new0(bool, to_count + 1);
+    int *pairs = g_new0(int, from_count + 1);
+    for (int from = 0; from < from_count; from++)
+        pairs[from] = UNMATCHED;
+    for (; *keys; keys++)
+        pair_by(match, *keys, from_count, to_count, pairs, taken);
+    return pairs;
 }
 
-static bool same_layer_name(const struct match *match, int from, int to)
+static struct hash mix_text(struct hash hash, const char *text)
 {
-    return same_kind_of_layer(match, from, to) &&
-           strcmp(match->from->layers[from].name, match->to->layers[to].name) == 0;
+    return hash_mix(hash, hash_of(text, strlen(text)));
 }
 
-static bool same_layer_index(const struct match *match, int from, int to)
+static struct hash layer_name(const struct zone *zone, int index, const struct zone *other)
 {
-    return from == to && same_kind_of_layer(match, from, to);
+    (void)other;
+    return mix_text((struct hash){0, !zone->layers[index].grid}, zone->layers[index].name);
+}
+
+static int count_named(const struct zone *zone, const char *name)
+{
+    int count = 0;
+    for (int i = 0; i < zone->layer_count; i++)
+        count += strcmp(zone->layers[i].name, name) == 0;
+    return count;
+}
+
+/* Where one of several layers of a name has come or gone, only their cells tell which. */
+static struct hash layer_name_or_cells(const struct zone *zone, int index, const struct zone *other)
+{
+    const struct layer *layer = &zone->layers[index];
+    struct hash key = layer_name(zone, index, other);
+    int there = count_named(other, layer->name);
+    if (!layer->grid || there == 0 || there == count_named(zone, layer->name))
+        return key;
+    for (struct tile_pos at = {0, 0}; at.y < zone->height; at.y++) {
+        uint32_t row[MAX_ZONE_SIDE];
+        grid_read_row(layer->grid, at, zone->width, row);
+        key = hash_mix(key, hash_of(row, sizeof *row * zone->width));
+    }
+    return key;
+}
+
+static struct hash layer_index(const struct zone *zone, int index, const struct zone *other)
+{
+    (void)other;
+    return (struct hash){!zone->layers[index].grid, (uint64_t)index};
 }
 
 static void match_layers(struct match *match)
 {
-    int pairs[MAX_LAYERS] = {0};
-    pair_up(match, (likeness *const[]){same_layer_name, same_layer_index, NULL},
-            match->from->layer_count, match->to->layer_count, pairs);
+    g_autofree int *pairs =
+        pair_up(match, (item_key *const[]){layer_name_or_cells, layer_name, layer_index, NULL},
+                match->from->layer_count, match->to->layer_count);
     for (int i = 0; i < match->from->layer_count; i++)
         match->layers[i] = (int16_t)pairs[i];
 }
 
-static const struct art_tileset *tileset_of(const struct zone *zone, int index)
+static struct hash tileset_name(const struct zone *zone, int index, const struct zone *other)
 {
+    (void)other;
     size_t count;
-    return &art_tilesets(zone->art, &count)[index];
+    return mix_text((struct hash){0, 0}, art_tilesets(zone->art, &count)[index].name);
 }
 
-static bool same_tileset_name(const struct match *match, int from, int to)
+static struct hash tileset_look(const struct zone *zone, int index, const struct zone *other)
 {
-    return strcmp(tileset_of(match->from, from)->name, tileset_of(match->to, to)->name) == 0;
+    (void)other;
+    size_t count;
+    return art_tilesets(zone->art, &count)[index].look;
 }
 
-static bool same_tileset_look(const struct match *match, int from, int to)
+static struct hash tileset_name_and_look(const struct zone *zone, int index,
+                                         const struct zone *other)
 {
-    return hash_equal(tileset_of(match->from, from)->look, tileset_of(match->to, to)->look);
-}
-
-static bool same_tileset(const struct match *match, int from, int to)
-{
-    return same_tileset_name(match, from, to) && same_tileset_look(match, from, to);
+    return hash_mix(tileset_name(zone, index, other), tileset_look(zone, index, other));
 }
 
 static void match_tilesets(struct match *match)
@@ -78,9 +129,9 @@ static void match_tilesets(struct match *match)
     size_t to_count;
     const struct art_tileset *from = art_tilesets(match->from->art, &from_count);
     const struct art_tileset *to = art_tilesets(match->to->art, &to_count);
-    match->tilesets = g_new0(int, from_count + 1);
-    pair_up(match, (likeness *const[]){same_tileset, same_tileset_name, same_tileset_look, NULL},
-            (int)from_count, (int)to_count, match->tilesets);
+    match->tilesets =
+        pair_up(match, (item_key *const[]){tileset_name_and_look, tileset_name, tileset_look, NULL},
+                (int)from_count, (int)to_count);
     for (size_t i = 0; i < from_count; i++)
         match->same_ids &=
             match->tilesets[i] != UNMATCHED && from[i].first == to[match->tilesets[i]].first;
@@ -99,8 +150,13 @@ void match_init(struct match *match, const struct zone *from, const struct zone 
                             .shift = {within_reach((int64_t)from->origin.x - to->origin.x),
                                       within_reach((int64_t)from->origin.y - to->origin.y)},
                             .same_ids = true};
+    if (zone_same_shape(from, to)) {
+        for (int i = 0; i < from->layer_count; i++)
+            match->layers[i] = (int16_t)i;
+        return;
+    }
     match_layers(match);
-    if (from->source && to->source && !zone_same_shape(from, to))
+    if (from->source && to->source)
         match_tilesets(match);
     else
         match->same_ids = !from->source == !to->source;
@@ -162,11 +218,6 @@ bool match_same_area(const struct match *match)
 {
     return match->shift.x == 0 && match->shift.y == 0 && match->from->width == match->to->width &&
            match->from->height == match->to->height;
-}
-
-static struct hash mix_text(struct hash hash, const char *text)
-{
-    return hash_mix(hash, hash_of(text, strlen(text)));
 }
 
 struct hash match_key(const struct zone *zone)
