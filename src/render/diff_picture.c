@@ -9,7 +9,8 @@
 enum {
     GAP = 8,          /* pixels between the sides */
     MARGIN_TILES = 2, /* of what surrounds the change */
-    LINE = 2,         /* pixels of an outline */
+    BAND_ROWS = 16,
+    LINE = 2, /* pixels of an outline */
 };
 
 static const struct pixel BEFORE_COLOUR = {255, 72, 88, 255}, AFTER_COLOUR = {64, 255, 128, 255};
@@ -103,7 +104,7 @@ static struct bounds changed_bounds(struct half half)
     return framing.bounds;
 }
 
-static struct scene_rect choose_scene(const struct diff *diff)
+struct scene_rect diff_scene(const struct diff *diff)
 {
     struct half before = half_of(diff, DIFF_BEFORE);
     struct bounds changed =
@@ -224,14 +225,33 @@ static void mark_changes(struct half half, const struct picture *picture, struct
     draw_edge(&stencil, image, half.side == DIFF_AFTER ? AFTER_COLOUR : BEFORE_COLOUR);
 }
 
-static struct image *draw_half(struct half half, const struct picture *picture, bool unmarked)
+/* A picture at full size is small, but a scaled one may show millions of tiles. */
+static struct image *draw_scene(const struct zone *zone, const struct picture *picture,
+                                struct diff_picture options)
+{
+    struct drawing drawing = drawing_of_picture(zone, picture);
+    if (drawing.raster.palette || !options.is_wanted)
+        return picture_draw(zone, picture);
+    g_autofree struct image *image = image_new(picture->width, picture->height);
+    for (int y = 0; y < image->height; y += BAND_ROWS) {
+        if (!options.is_wanted(options.context))
+            return NULL;
+        drawing.raster.draw(
+            &drawing.raster, (struct span){y, MIN(y + BAND_ROWS, image->height) - 1},
+            image->pixels + (size_t)y * image->width, sizeof(struct pixel) * image->width);
+    }
+    return g_steal_pointer(&image);
+}
+
+static struct image *draw_half(struct half half, const struct picture *picture,
+                               struct diff_picture options)
 {
     struct picture own = *picture;
     own.scene.left -= half.shift.x;
     own.scene.top -= half.shift.y;
     own.layers = zone_visible_layers(half.zone);
-    struct image *image = picture_draw(half.zone, &own);
-    if (!unmarked)
+    struct image *image = draw_scene(half.zone, &own, options);
+    if (image && !options.unmarked)
         mark_changes(half, picture, image);
     return image;
 }
@@ -239,7 +259,7 @@ static struct image *draw_half(struct half half, const struct picture *picture, 
 struct image *diff_draw(const struct diff *diff, struct diff_picture options,
                         struct scene_rect *scene)
 {
-    struct scene_rect shown = choose_scene(diff);
+    struct scene_rect shown = diff_scene(diff);
     double most = MIN(options.width ? options.width : DEFAULT_DIFF_WIDTH, MAX_DIFF_WIDTH);
     double scale = MIN(1, most / MAX(shown.width, shown.height));
     struct picture picture = {.scene = shown,
@@ -248,15 +268,17 @@ struct image *diff_draw(const struct diff *diff, struct diff_picture options,
     if (scene)
         *scene = shown;
     if (options.side != DIFF_BOTH)
-        return draw_half(half_of(diff, options.side), &picture, options.unmarked);
+        return draw_half(half_of(diff, options.side), &picture, options);
 
-    struct image *both = image_new(2 * picture.width + GAP, picture.height);
+    g_autofree struct image *both = image_new(2 * picture.width + GAP, picture.height);
     for (enum diff_side side = DIFF_BEFORE; side <= DIFF_AFTER; side++) {
-        g_autofree struct image *half = draw_half(half_of(diff, side), &picture, options.unmarked);
+        g_autofree struct image *half = draw_half(half_of(diff, side), &picture, options);
+        if (!half)
+            return NULL;
         struct pixel *corner = both->pixels + (side == DIFF_AFTER ? picture.width + GAP : 0);
         for (int y = 0; y < half->height; y++)
             memcpy(corner + (size_t)y * both->width, half->pixels + (size_t)y * half->width,
                    sizeof *corner * half->width);
     }
-    return both;
+    return g_steal_pointer(&both);
 }

@@ -11,10 +11,16 @@ struct diff_picture {
     enum diff_side side;
     bool unmarked;
     int width; /* the most pixels that a side has either way; 0 for the default */
+    /* If not NULL, it is asked between bands, and false gives the picture up. */
+    bool (*is_wanted)(void *context);
+    void *context;
 };
 
+/* The part of the scene after that the picture shows. */
+struct scene_rect diff_scene(const struct diff *diff);
+
 /* The whole zone if no cell or object has changed. `scene`, unless NULL, gets the part of the scene
- * after that it shows. Free the image with g_free. */
+ * after that it shows. Free the image with g_free; it is NULL if it was given up. */
 struct image *diff_draw(const struct diff *diff, struct diff_picture options,
                         struct scene_rect *scene);
 

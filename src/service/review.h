@@ -3,8 +3,9 @@
 #ifndef ISOBAKE_SERVICE_REVIEW_H
 #define ISOBAKE_SERVICE_REVIEW_H
 
+#include "cache/cache.h"
+#include "render/diff_picture.h"
 #include "service/service.h"
-#include "world/diff.h"
 
 enum { USUAL_REVISION = -1, BASE_REVISION = -2 };
 
@@ -19,5 +20,21 @@ struct review {
 /* ERROR_NOT_FOUND if a zone or a revision is not there. */
 struct diff *review_compare(struct service *service, const struct review *review,
                             struct error *err);
+
+/* A picture of a comparison. The caller sets the first three fields. */
+struct review_picture {
+    struct review review;
+    struct diff_picture options;
+    struct encoding encoding;
+    struct scene_rect scene;
+    struct hash version;
+};
+
+/* Sets the rest, and fixes the revisions. */
+bool review_plan_picture(struct service *service, struct review_picture *picture,
+                         struct error *err);
+/* Then, as images_get_picture(): quick, and true for a hit. */
+bool review_get_picture(struct service *service, const struct review_picture *picture,
+                        struct cache_waiter *waiter);
 
 #endif

@@ -101,6 +101,16 @@ test('reordering tilesets or layers, or growing an infinite map, changes no cell
   assert.notEqual(grown.size, null);
 });
 
+test('layers of one name are not crossed as others come and go', async () => {
+  const [house, shed] = [rows('walls', '111 000'), rows('walls', '000 022')];
+  await push(server, 'twins', [GROUND_FIRST, house, shed]);
+  await push(server, 'twins', [GROUND_FIRST, rows('new', '000 000'), house, shed]);
+  assert.equal((await diff('twins')).changed, 0);
+  await server.edit('twins', { layer: 2, x: 0, y: 1, tile: 3 });
+  await push(server, 'twins?merge=1', [GROUND_FIRST, shed]);
+  assert.equal(await cells(server, 'twins'), '000 322');
+});
+
 test('a diff tells of objects, properties, layers and art', async () => {
   const property = (value) =>
     tag('properties', {}, tag('property', { name: 'hp', type: 'int', value }));
@@ -145,6 +155,7 @@ test('the picture shows both revisions around the change, and outlines it', asyn
   const { headers } = await server.get(at('p', '/diff.png'));
   const [left, top, width, height] = headers['isobake-scene'].split(',').map(Number);
   assert.ok(width < 400 && height < 250);
+  assert.match((await server.get(at('p', '/diff.png'))).headers['cache-status'], /hit/);
   const both = await picture('');
   const [x, y] = [0 - left, 3200 - top];
   assert.deepEqual([pixel(both, x, y), pixel(both, both.width - width + x, y)], [was, is]);

@@ -5,7 +5,6 @@
 #include "formats/json.h"
 #include "http/handlers/handlers.h"
 #include "http/query.h"
-#include "render/diff_picture.h"
 #include "service/review.h"
 
 enum { DEFAULT_PAGE = 1000, MAX_PAGE = 10000 };
@@ -21,21 +20,16 @@ static bool read_review(const struct request *request, struct review *review, st
            (!review->from_zone || name_check("zone", review->from_zone, err));
 }
 
-static struct diff *compare(struct request *request, struct error *err)
-{
-    struct review review;
-    return read_review(request, &review, err) ? review_compare(request->service, &review, err)
-                                              : NULL;
-}
-
 static bool list_changes(struct request *request, struct error *err)
 {
     int64_t offset = 0;
     int64_t limit = DEFAULT_PAGE;
-    if (!query_integer(request, "offset", 0, INT32_MAX, &offset, err) ||
+    struct review review;
+    if (!read_review(request, &review, err) ||
+        !query_integer(request, "offset", 0, INT32_MAX, &offset, err) ||
         !query_integer(request, "limit", 1, MAX_PAGE, &limit, err))
         return false;
-    g_autoptr(owned_diff) diff = compare(request, err);
+    g_autoptr(owned_diff) diff = review_compare(request->service, &review, err);
     return diff &&
            reply_document(request, TYPE_JSON, json_to_bytes(diff_json(diff, offset, limit)));
 }
@@ -49,29 +43,39 @@ static bool read_picture(const struct request *request, struct diff_picture *pic
     if (!query_integer(request, "width", 1, MAX_DIFF_WIDTH, &width, err) ||
         !query_switch(request, "marks", &marks, err))
         return false;
-    *picture = (struct diff_picture){DIFF_BOTH, !marks, (int)width};
+    *picture = (struct diff_picture){DIFF_BOTH, !marks, .width = (int)width};
     if (side)
         picture->side = strcmp(side, "before") == 0 ? DIFF_BEFORE : DIFF_AFTER;
     return picture->side != DIFF_AFTER || strcmp(side, "after") == 0 ||
            fail(err, ERROR_INVALID, "side is \"%.40s\"; it must be before or after", side);
 }
 
-static bool draw_changes(struct request *request, struct error *err)
+static bool plan_picture(struct request *request, struct error *err)
 {
-    struct diff_picture picture;
-    g_autoptr(owned_diff) diff =
-        read_picture(request, &picture, err) ? compare(request, err) : NULL;
-    if (!diff)
-        return false;
-    struct scene_rect scene;
-    g_autofree struct image *image = diff_draw(diff, picture, &scene);
-    struct encoding encoding = path_encoding(request);
-    reply_scene_header(request, scene);
-    return reply_document(request, encodings[encoding.kind].media_type,
-                          image_encode(image, encoding));
+    struct review_picture *picture =
+        request_keep(request, g_new0(struct review_picture, 1), g_free);
+    picture->encoding = path_encoding(request);
+    return read_review(request, &picture->review, err) &&
+           read_picture(request, &picture->options, err) &&
+           review_plan_picture(request->service, picture, err);
 }
 
-static bool review_off_loop(struct request *request, step *work, struct error *err)
+static bool reply_with_picture(struct request *request, struct error *err)
+{
+    (void)err;
+    const struct review_picture *picture = request->state;
+    reply_scene_header(request, picture->scene);
+    return reply_document(request, encodings[picture->encoding.kind].media_type,
+                          reply_take_cached(request));
+}
+
+static bool fetch_picture(struct request *request, struct error *err)
+{
+    bool hit = review_get_picture(request->service, request->state, request_waiter(request));
+    return request_then(request, hit, reply_with_picture, err);
+}
+
+static bool review_off_loop(struct request *request, step *work, step *then, struct error *err)
 {
     struct review review;
     if (!read_review(request, &review, err))
@@ -79,15 +83,15 @@ static bool review_off_loop(struct request *request, step *work, struct error *e
     if (MAX(review.from, review.to) > request->zone->revision && request_may_be_ahead(request))
         return request_catch_up(request, err);
     struct pool *lane = pool_for(request->server->historian, zone_grid_bytes(request->zone));
-    return request_offload(request, lane, work, NULL, err);
+    return request_offload(request, lane, work, then, err);
 }
 
 bool get_diff(struct request *request, struct error *err)
 {
-    return review_off_loop(request, list_changes, err);
+    return review_off_loop(request, list_changes, NULL, err);
 }
 
 bool get_diff_picture(struct request *request, struct error *err)
 {
-    return review_off_loop(request, draw_changes, err);
+    return review_off_loop(request, plan_picture, fetch_picture, err);
 }
