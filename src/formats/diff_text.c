@@ -150,11 +150,13 @@ static void append_object(GString *text, const struct diff *diff,
     g_autofree char *fields = names_of_bits(change->fields & ~OBJECT_PLACE, object_field_names);
     g_string_append_printf(text, ": %s%s%s", object_change_name(change), *fields ? " " : "",
                            fields);
-    if (was && change->fields & OBJECT_PLACE) {
-        g_string_append(text, *fields ? ", and moved from " : " from ");
-        append_place(text, diff->before, was->tile);
-    }
-    g_string_append(text, change->fields & OBJECT_PLACE ? " to " : " at ");
+    struct tile_pos left = match_place(&diff->match, was ? was->tile : object->tile);
+    bool has_moved = change->fields & OBJECT_PLACE;
+    bool has_left = was && has_moved && (left.x != object->tile.x || left.y != object->tile.y);
+    g_string_append(text, has_moved && *fields ? ", and moved" : "");
+    if (has_left)
+        append_place(g_string_append(text, " from "), diff->before, was->tile);
+    g_string_append(text, has_left ? " to " : has_moved ? " within " : " at ");
     append_place(text, is ? diff->after : diff->before, object->tile);
     g_string_append_c(text, '\n');
     if (was && is)

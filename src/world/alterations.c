@@ -6,8 +6,8 @@
 #include "world/annotations.h"
 
 const char *const alteration_names[] = {"size", "layers", "objects", "art", "properties", NULL};
-const char *const layer_field_names[] = {"name",  "visible", "offset", "tint",
-                                         "order", "image",   NULL};
+const char *const layer_field_names[] = {"name",  "visible", "offset",  "tint",
+                                         "order", "image",   "opacity", NULL};
 const char *const object_field_names[] = {"place", "shape", "name",    "class",      "layer",
                                           "tile",  "text",  "visible", "properties", NULL};
 
@@ -96,13 +96,19 @@ static struct hash backdrop_of(const struct layer *layer)
     return hash;
 }
 
+/* A tint is multiplied by its opacity, so a change of both shows as one of the opacity. */
+static unsigned compare_tint(struct pixel was, struct pixel is)
+{
+    return was.a != is.a ? LAYER_OPACITY : bit_if(memcmp(&was, &is, sizeof was) != 0, LAYER_TINT);
+}
+
 static unsigned compare_layer(const struct layer *was, const struct layer *is, bool same_area)
 {
     /* An image layer is cut to fit its zone, so it cannot be compared across two sizes. */
     return bit_if(strcmp(was->name, is->name) != 0, LAYER_NAME) |
            bit_if(was->visible != is->visible, LAYER_VISIBLE) |
            bit_if(was->offset.x != is->offset.x || was->offset.y != is->offset.y, LAYER_OFFSET) |
-           bit_if(memcmp(&was->tint, &is->tint, sizeof was->tint) != 0, LAYER_TINT) |
+           compare_tint(was->tint, is->tint) |
            bit_if(same_area && !hash_equal(backdrop_of(was), backdrop_of(is)), LAYER_IMAGE);
 }
 

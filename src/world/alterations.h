@@ -23,6 +23,7 @@ enum {
     LAYER_TINT = 1 << 3,
     LAYER_ORDER = 1 << 4,
     LAYER_IMAGE = 1 << 5,
+    LAYER_OPACITY = 1 << 6,
 };
 
 extern const char *const layer_field_names[];
