@@ -2,6 +2,7 @@
 
 #include "formats/payload.h"
 #include "world/edit.h"
+#include "world/lineage.h"
 
 enum {
     RUN_BYTES = 11,
@@ -10,7 +11,7 @@ enum {
     MAX_BACKWARD_RUNS = 1 << 16, /* or a fill would take as much room as the cells under it */
 };
 
-enum { REVERSIBLE = 1 << 0, REBASES = 1 << 1, PLAIN = 1 << 2 };
+enum { REVERSIBLE = 1 << 0, REBASES = 1 << 1, PLAIN = 1 << 2, HAS_UPLOAD = 1 << 3 };
 
 static void put_runs(GByteArray *out, const GArray *runs)
 {
@@ -32,8 +33,12 @@ struct bytes *delta_write(const struct diff *diff, const GArray *repainted, int6
     g_autoptr(GArray) forward = diff_runs(diff, DIFF_AFTER, MAX_FORWARD_RUNS);
     if (!forward)
         return NULL;
-    /* The base that a draft had before is not in the delta. */
-    g_autoptr(GArray) backward = rebased ? NULL : diff_runs(diff, DIFF_BEFORE, MAX_BACKWARD_RUNS);
+    const struct lineage *lineage = diff->after->lineage;
+    const struct bytes *upload =
+        lineage_same_upload(diff->before->lineage, lineage) ? NULL : lineage->upload;
+    /* The lineage before is not in the delta. */
+    g_autoptr(GArray) backward =
+        rebased || upload ? NULL : diff_runs(diff, DIFF_BEFORE, MAX_BACKWARD_RUNS);
     g_autoptr(GByteArray) lists = g_byte_array_new();
     put_runs(lists, forward);
     put_runs(lists, backward);
@@ -41,10 +46,14 @@ struct bytes *delta_write(const struct diff *diff, const GArray *repainted, int6
 
     bool is_plain = lists->len <= MAX_PLAIN_BYTES;
     GByteArray *out = payload_begin(note);
-    put_number(out, (backward ? REVERSIBLE : 0) | (rebased ? REBASES : 0) | (is_plain ? PLAIN : 0),
+    put_number(out,
+               (backward ? REVERSIBLE : 0) | (rebased ? REBASES : 0) | (is_plain ? PLAIN : 0) |
+                   (upload ? HAS_UPLOAD : 0),
                1);
     if (rebased)
         put_number(out, (uint64_t)rebased, 8);
+    if (upload)
+        put_bytes(out, upload->data, upload->size);
     if (is_plain)
         g_byte_array_append(out, lists->data, lists->len);
     else
@@ -86,6 +95,9 @@ bool delta_read(struct delta *delta, const struct bytes *payload, struct error *
         return false;
     unsigned flags = take_flags(&reader);
     delta->rebased = flags & REBASES ? (int64_t)take_number(&reader, 8) : 0;
+    size_t upload_size = flags & HAS_UPLOAD ? take_number(&reader, 4) : 0;
+    const void *upload = take(&reader, upload_size);
+    delta->upload = upload && upload_size ? bytes_copy(upload, upload_size) : NULL;
     size_t limit = (size_t)MAX_EDIT_AREA * RUN_BYTES;
     g_autofree uint8_t *content = flags & PLAIN ? NULL : take_frame(&reader, limit, &lists.left);
     lists.next = content;
@@ -111,6 +123,7 @@ void delta_clear(struct delta *delta)
     g_clear_pointer(&delta->forward, g_array_unref);
     g_clear_pointer(&delta->backward, g_array_unref);
     g_clear_pointer(&delta->repainted, g_array_unref);
+    g_clear_pointer(&delta->upload, bytes_release);
 }
 
 bool delta_is_reversible(const struct bytes *payload)

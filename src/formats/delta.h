@@ -9,9 +9,10 @@
 /* Each list is of struct cell_run. */
 struct delta {
     GArray *forward;
-    GArray *backward;  /* what those cells held before; NULL if that is not kept */
-    GArray *repainted; /* cells that an edit gave the value they had; may be NULL */
-    int64_t rebased;   /* if not 0, the draft now equals its zone at that revision */
+    GArray *backward;     /* what those cells held before; NULL if that is not kept */
+    GArray *repainted;    /* cells that an edit gave the value they had; may be NULL */
+    int64_t rebased;      /* if not 0, the draft now equals its zone at that revision */
+    struct bytes *upload; /* NULL unless the zone's last upload is now another */
 };
 
 /* Of two zones of one shape. NULL if so much differs that a whole state is the better form.

@@ -40,13 +40,21 @@ static json_t *note_target(const struct write *write)
     return json_pack("{sI}", "target", (json_int_t)write->revision);
 }
 
+/* Gives `zone`, which is to follow `now`, its lineage, with the last upload that `past` had. */
+static struct zone *with_upload_of(const struct zone *past, const struct zone *now,
+                                   struct zone *zone)
+{
+    lineage_set_upload(zone_own_lineage(zone, now->lineage), past->lineage->upload);
+    return zone;
+}
+
 bool propose_revert(struct proposal *proposal, struct write *write, const struct zone *now,
                     struct error *err)
 {
     const struct zone *past = recall(proposal->service, now, write->revision, err);
     if (!past)
         return false;
-    struct zone *zone = zone_copy(past);
+    struct zone *zone = with_upload_of(past, now, zone_copy(past));
     zone_release(past);
     if (!zone_prepare(zone, err)) {
         err->kind = ERROR_CONFLICT;
@@ -56,8 +64,7 @@ bool propose_revert(struct proposal *proposal, struct write *write, const struct
         return false;
     }
     proposal_revise(proposal, write,
-                    (struct revision){write->name, zone_succeeding(now, zone), "revert",
-                                      .note = note_target(write)});
+                    (struct revision){write->name, zone, "revert", .note = note_target(write)});
     return true;
 }
 
@@ -123,9 +130,13 @@ bool propose_take_back(struct proposal *proposal, struct write *write, const str
     struct zone *zone = take_back(service, write, &merge, before, err);
     if (zone) {
         merge_report(&merge, write, "", err);
-        proposal_revise(proposal, write,
-                        (struct revision){write->name, zone_succeeding(now, zone), "take-back",
-                                          .note = note_target(write)});
+        /* If that revision was the last upload, the one before it is the last again. */
+        bool is_older =
+            zone_same_shape(zone, past) && lineage_same_upload(now->lineage, after->lineage);
+        zone = is_older ? with_upload_of(past, now, zone) : zone_succeeding(now, zone);
+        proposal_revise(
+            proposal, write,
+            (struct revision){write->name, zone, "take-back", .note = note_target(write)});
     }
     merge_clear(&merge);
     zone_release(before);

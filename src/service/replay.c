@@ -72,6 +72,8 @@ static struct zone *read_delta(struct service *service, const struct zone *befor
         zone_release(g_steal_pointer(&zone));
     else if (delta.rebased)
         lineage_set_base(zone_own_lineage(zone, before->lineage), zone, delta.rebased);
+    if (zone && delta.upload)
+        lineage_set_upload(zone_own_lineage(zone, zone->lineage), delta.upload);
     delta_clear(&delta);
     return zone;
 }

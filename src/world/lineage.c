@@ -1,5 +1,7 @@
 #include "world/lineage.h"
 
+#include <string.h>
+
 #include "world/zone.h"
 
 struct lineage *lineage_copy(const struct lineage *model)
@@ -35,6 +37,14 @@ void lineage_set_upload(struct lineage *lineage, struct bytes *upload)
     bytes_retain(upload);
     bytes_release(lineage->upload);
     lineage->upload = upload;
+}
+
+bool lineage_same_upload(const struct lineage *a, const struct lineage *b)
+{
+    const struct bytes *first = a ? a->upload : NULL;
+    const struct bytes *second = b ? b->upload : NULL;
+    return first == second || (first && second && first->size == second->size &&
+                               memcmp(first->data, second->data, first->size) == 0);
 }
 
 void lineage_set_base(struct lineage *lineage, const struct zone *cells, int64_t revision)

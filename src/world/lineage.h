@@ -28,6 +28,8 @@ void lineage_release(struct lineage *lineage);
 
 /* Retains `upload`, which may be NULL. */
 void lineage_set_upload(struct lineage *lineage, struct bytes *upload);
+/* Either may be NULL. */
+bool lineage_same_upload(const struct lineage *a, const struct lineage *b);
 /* `cells` is what the zone that it is a draft of holds at that revision. */
 void lineage_set_base(struct lineage *lineage, const struct zone *cells, int64_t revision);
 

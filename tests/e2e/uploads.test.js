@@ -66,6 +66,18 @@ for (const [kind, send] of Object.entries(senders)) {
     assert.deepEqual([won.json.discarded.tiles, await cells(server, zone)], [1, '313 111']);
   });
 
+  test(`a ${kind} that is reverted or taken back is no longer the last upload`, async () => {
+    for (const [route, revision] of Object.entries({ revert: 1, 'take-back': 2 })) {
+      const zone = `${route}-${kind}`;
+      await send(zone, '111 111');
+      await send(zone, '113 111');
+      await posted(server, at(zone, `/${route}`), { revision });
+      await server.restart();
+      assert.equal((await send(`${zone}?dry_run=1`, '113 111')).json.discarded, undefined);
+      assert.equal((await send(`${zone}?merge=1`, '114 111')).status, 200);
+    }
+  });
+
   test(`merging a ${kind} keeps a size that the server gave it`, async () => {
     const zone = `grown-${kind}`;
     await send(zone, '111 111');
