@@ -48,13 +48,23 @@ static struct zone *with_upload_of(const struct zone *past, const struct zone *n
     return zone;
 }
 
+static bool differ_in_base(const struct zone *a, const struct zone *b)
+{
+    return a->lineage->base && b->lineage->base &&
+           (a->lineage->base_revision != b->lineage->base_revision ||
+            strcmp(a->lineage->draft_of, b->lineage->draft_of) != 0);
+}
+
 bool propose_revert(struct proposal *proposal, struct write *write, const struct zone *now,
                     struct error *err)
 {
     const struct zone *past = recall(proposal->service, now, write->revision, err);
     if (!past)
         return false;
-    struct zone *zone = with_upload_of(past, now, zone_copy(past));
+    /* Under a later base, all that the draft has caught up with would seem erased by it. */
+    bool restores_base = differ_in_base(past, now);
+    struct zone *zone =
+        restores_base ? zone_copy(past) : with_upload_of(past, now, zone_copy(past));
     zone_release(past);
     if (!zone_prepare(zone, err)) {
         err->kind = ERROR_CONFLICT;
@@ -64,7 +74,8 @@ bool propose_revert(struct proposal *proposal, struct write *write, const struct
         return false;
     }
     proposal_revise(proposal, write,
-                    (struct revision){write->name, zone, "revert", .note = note_target(write)});
+                    (struct revision){write->name, zone, "revert", note_target(write),
+                                      .is_whole = restores_base, .is_needed = restores_base});
     return true;
 }
 
@@ -98,6 +109,14 @@ static struct zone *take_back(struct service *service, const struct write *write
 {
     const struct zone *now = merge->sides[SIDE_OURS];
     merge->sides[SIDE_THEIRS] = before;
+    if (differ_in_base(before, merge->base)) {
+        fail(err, ERROR_CONFLICT,
+             "revision %" PRId64
+             " moved the draft's base, so taking it back would have the draft erase what was "
+             "painted live; take a revision of zone \"%s\" back instead",
+             write->revision, merge->base->lineage->draft_of);
+        return NULL;
+    }
     if (write->spares_repainted && zone_same_shape(before, now) &&
         zone_same_shape(merge->base, now)) {
         g_autoptr(GArray) runs = history_repainted(service, now, write->revision, err);

@@ -92,6 +92,19 @@ test('a conflict changes nothing and lists its cells, until a side is preferred'
   assert.equal(await cells(server, 'c'), '4232');
 });
 
+test('going back in a draft does not erase what was painted live', async () => {
+  await pair(server, 'b', '111');
+  await paint(server, 'b-d', 0, 2);
+  await paint(server, 'b', 2, 4);
+  await publish(server, 'b-d');
+  assertProblem(await server.post(at('b-d', '/take-back'), { revision: 3 }), 409, /draft's base/);
+  await posted(server, at('b-d', '/revert'), { revision: 1 });
+  await paint(server, 'b-d', 1, 3);
+  await server.restart();
+  await publish(server, 'b-d');
+  assert.equal(await cells(server, 'b'), '234');
+});
+
 test('what cannot be merged is named', async () => {
   await pair(server, 's', '12');
   await posted(server, at('s-d', '/resize'), { x: -1, width: 3, height: 1 });
