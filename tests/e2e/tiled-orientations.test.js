@@ -86,9 +86,12 @@ for (const orientation of ORIENTATIONS) {
   });
 
   test(`${orientation} zones come back from an edit, a resize and an export`, async () => {
-    // Not hexagons on half pixels, which Tiled rounds anew from the new edge.
-    for (const seed of [4, 5, 7]) {
-      const zone = await upload(server, randomMap(seed, orientation), '?native=1');
+    for (let seed = 1; seed <= SEEDS; seed++) {
+      // Tiled would round the half pixels of an odd grid anew, from the new edge.
+      const files = randomMap(seed, orientation, { even: true });
+      // The export moves an image by its layer's offset, which widens what a repeating one fills.
+      files['map.tmx'] = files['map.tmx'].replace('repeatx="1"', '');
+      const zone = await upload(server, files, '?native=1');
       assert.equal(zone.projection.orientation, orientation);
       const edit = { x: 0, y: 0, w: zone.width, h: 1, layer: 'ground', tile: 2 };
       assert.equal((await server.post(`${zone.path}/tiles`, edit)).status, 200);

@@ -7,19 +7,20 @@ export const ORIENTATIONS = ['orthogonal', 'isometric', 'staggered', 'hexagonal'
 const ENCODINGS = [{ encoding: 'csv' }, {}, { encoding: 'base64', compression: 'zlib' }];
 
 /** The attributes of a <map>, and whether its tiles fall on half pixels. */
-function randomGrid(below, orientation) {
+function randomGrid(below, orientation, even) {
+  const side = (size) => (even ? size & ~1 : size);
   const pick = (list) => list[below(list.length)];
   const grid = {
     orientation,
     infinite: Number(below(3) === 0),
     width: 1 + below(20),
     height: 1 + below(20),
-    tilewidth: 14 + below(20),
-    tileheight: 10 + below(16),
+    tilewidth: side(14 + below(20)),
+    tileheight: side(10 + below(16)),
     renderorder: pick(['right-down', 'right-up', 'left-down', 'left-up']),
     staggeraxis: pick(['x', 'y']),
     staggerindex: pick(['odd', 'even']),
-    hexsidelength: below(10),
+    hexsidelength: side(below(10)),
   };
   const halves = {
     isometric: (grid.tilewidth | grid.tileheight) & 1,
@@ -30,12 +31,12 @@ function randomGrid(below, orientation) {
 
 /**
  * {path: content}, with the map as map.tmx. It has nothing that isobake draws unlike tmxrasterizer
- * on purpose, and no tile that is turned off the pixel grid.
+ * on purpose, and no tile that is turned off the pixel grid. With `even`, its grid has no odd size.
  */
-export function randomMap(seed, orientation) {
+export function randomMap(seed, orientation, { even = false } = {}) {
   const below = seeded(Math.imul(seed, 0x9e3779b1));
   const around = (reach) => below(2 * reach + 1) - reach;
-  const { grid, onHalves } = randomGrid(below, orientation);
+  const { grid, onHalves } = randomGrid(below, orientation, even);
   const tile = { tilewidth: grid.tilewidth + around(4), tileheight: grid.tileheight + below(24) };
   const files = {
     'sheet.png': figure(3 * tile.tilewidth + 6, 2 * tile.tileheight + 4),
