@@ -106,7 +106,6 @@ test("undo and redo leave other people's edits alone", async (t) => {
   await designer.press('Control+z');
   await holds('135115');
   await untilText(designer.page, '.notice', /Left 1 tile alone/);
-  await designer.page.getByTitle('Dismiss').click();
   await server.edit('undo', { x: 14, y: 16, tile: 'water' });
   await designer.press('Control+Shift+z');
   await holds('425215');
@@ -123,6 +122,8 @@ test("undo and redo leave other people's edits alone", async (t) => {
   await designer.drag([14, 14]);
   await untilTiles(server, 'undo', [14, 14], ['2']);
   await server.delete('/v1/zones/undo');
+  await untilText(designer.page, '#connection', /^Connected$/);
+  assert.equal(await designer.page.locator('.notice').count(), 0);
   await server.putZone('undo', { width: 40, height: 40, fill: 'wall' });
   await untilText(designer.page, '#history', /^\d+\sCreated/);
   assert.ok(await designer.page.locator('#undo').isDisabled(), 'this is another zone');

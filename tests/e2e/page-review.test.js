@@ -124,7 +124,7 @@ test('a draft is painted, compared, settled on the map, published and discarded'
   await assertAccessible(page);
 
   await press(page, 'Publish');
-  await untilText(page, '#confirm-text', /changes 4 tiles of town/);
+  await untilText(page, '#confirm-text', /changes 4 tiles of town.*except the 1 tile where you/);
   await submit(page);
   await untilTiles(server, 'town', [14, 16], ['242224']);
   assert.equal(await revisionOf(server, 'town'), 3);

@@ -113,8 +113,10 @@ test('a block of the sheet is a stamp: shown first, flipped, tiled or drawn by l
 test('each zone keeps its layer and brush, and the picker takes what shows', async (t) => {
   const zone = await twoLayers((x, y) => x === 15 && y === 15 && 9);
   await server.putZone('plain', { width: 32, height: 32, fill: 1 });
+  await server.edit(zone, { x: 0, y: 0, w: 32, h: 16, tile: 4 });
   const designer = await Designer.open(t, server, zone);
   const { page } = designer;
+  await untilText(page, '#chosen-tile, #chosen-layer', /^tile 4\non ground$/);
   const isOn = (name) => untilText(page, '#layers [aria-pressed=true]', new RegExp(`^${name}$`));
   await page.getByRole('button', { name: 'top', exact: true }).click();
   await page.getByLabel('Tileset').selectOption('many');

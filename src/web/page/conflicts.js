@@ -33,6 +33,12 @@ export function unsettled({ conflicts: list, conflict_count: total }) {
   return list.filter((conflict) => !choices.has(keyOf(conflict))).length + unlisted;
 }
 
+/** @param {Conflicts} all */
+export function wonByDraft({ conflicts: list, conflict_count: total }) {
+  const unlisted = rest?.side === 'draft' ? total - list.length : 0;
+  return list.filter((conflict) => choices.get(keyOf(conflict)) === 'draft').length + unlisted;
+}
+
 /** The choices, as a request to publish takes them. @param {Conflicts} all */
 export function settlement({ conflicts: list }) {
   const settle = list.map((conflict) => {

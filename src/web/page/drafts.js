@@ -2,7 +2,8 @@
 /** @import { Manifest } from './api.js' */
 import { zoneAddress } from './address.js';
 import { hasStatus, request, sendJson, zonePath } from './api.js';
-import { conflicts, forgetChoices, settlement, startConflicts, unsettled } from './conflicts.js';
+import { conflicts, forgetChoices, settlement, startConflicts } from './conflicts.js';
+import { unsettled, wonByDraft } from './conflicts.js';
 import { confirmThen, FormDialog } from './dialogs.js';
 import { find, make } from './dom.js';
 import { count } from './format.js';
@@ -74,8 +75,10 @@ async function publish() {
   // Strokes on the live zone meanwhile are merged. The draft must be the one that was shown.
   const body = { ...choices, if_revision: change.value.revision };
   const guard = found.conflict_count > 0 ? { if_live_revision: found.revision } : {};
+  const lost = wonByDraft(found);
+  const exception = lost > 0 ? `, except the ${count(lost, 'tile')} where you chose the draft` : '';
   const text = `This changes ${count(changed, 'tile')} of ${draft.draft_of}, as one revision that
-    players see at once. What others have painted there meanwhile is kept.`;
+    players see at once. What others have painted there meanwhile is kept${exception}.`;
   confirmThen({ title: `Publish to ${draft.draft_of}?`, text, verb: 'Publish' }, async () => {
     const reply = await commit(draft, 'publish', { ...body, ...guard }, live).catch((error) => {
       if (!hasStatus(error, 409)) throw error;

@@ -1,16 +1,19 @@
 // The open zone's tiles, in their real art, a tileset at a time.
+/** @import { Manifest } from './api.js' */
 /** @import { Choice, PaletteTile } from './sheet.js' */
 /** @import { Stamp } from './stamps.js' */
 import { getJson, zonePath } from './api.js';
 import { brush, seed, setRandom, takeUp } from './brush.js';
+import { areaNear, cellsOf } from './cells.js';
 import { find, setText } from './dom.js';
 import { count } from './format.js';
-import { span } from './geometry.js';
+import { span, wholeZone } from './geometry.js';
 import { onKey } from './keys.js';
+import { layerName, tileLayers } from './layers.js';
 import { refresher } from './notices.js';
 import { Sheet } from './sheet.js';
 import { codeOf, middleOf, single, stampOf } from './stamps.js';
-import { openZone, sameShape, wanted, zone } from './state.js';
+import { activeLayer, openZone, sameShape, wanted, zone } from './state.js';
 
 /** @typedef {{name: string, first: number, count: number, columns: number}} Tileset */
 
@@ -109,11 +112,31 @@ function take(list, sets) {
   showTiles();
 }
 
+/**
+ * An imported map's first tile may be a collision marker. The brush starts with one that the active
+ * layer has around its middle.
+ * @param {Manifest} manifest
+ */
+async function codesInUse(manifest) {
+  if (manifest.biome || activeLayer.value < 0 || brush.value.length > 0) return [];
+  const area = areaNear(manifest, middleOf(wholeZone(manifest)), 0);
+  return (await cellsOf(manifest, activeLayer.value, area)).flat().map(codeOf);
+}
+
+function showLayer() {
+  const [open, index] = [zone.value, activeLayer.value];
+  const hasChoice = open && tileLayers(open).length > 1;
+  setText('#chosen-layer', hasChoice ? `on ${layerName(open, index)}` : '');
+}
+
 const load = refresher('The palette could not be read', async () => {
   const manifest = zone.value;
   if (!manifest) return;
-  /** @type {{tiles: PaletteTile[], tilesets: Tileset[]}} */
-  const { tiles: list, tilesets: sets } = await getJson(zonePath(manifest.name, 'palette'));
+  /** @type {[{tiles: PaletteTile[], tilesets: Tileset[]}, number[]]} */
+  const [{ tiles: list, tilesets: sets }, inUse] = await Promise.all([
+    getJson(zonePath(manifest.name, 'palette')),
+    codesInUse(manifest),
+  ]);
   if (manifest !== zone.value) return;
   // After a reconnection it is mostly the same, and should keep its place.
   if (JSON.stringify([list, sets]) === JSON.stringify([[...tiles.values()], tilesets])) return;
@@ -122,7 +145,8 @@ const load = refresher('The palette could not be read', async () => {
 
   const held = brush.value.length > 0 ? brush.value : lastBrushes.get(manifest.name);
   const suits = held?.every(({ cell, layer }) => tiles.has(codeOf(cell)) && layer === undefined);
-  brush.value = held && suits ? [...held] : single(list.find(({ code }) => code !== 0)?.code ?? 0);
+  const first = [...inUse, ...tiles.keys()].find((code) => code !== 0 && tiles.has(code));
+  brush.value = held && suits ? [...held] : single(first ?? 0);
 });
 
 export function startPalette() {
@@ -140,6 +164,7 @@ export function startPalette() {
   });
   brush.watch(revealChoice);
   for (const value of [brush, seed]) value.watch(showChoice);
+  for (const value of [zone, activeLayer]) value.watch(showLayer);
   filter.oninput = showTiles;
   tilesetChoice.onchange = () => {
     filter.value = '';

@@ -14,7 +14,8 @@ let storeUp = true;
 function showConnection() {
   const lost = 'The connection to the server is lost. The page will catch up when it is back.';
   const storeDown = 'The server cannot reach its database, so changes cannot be saved for now.';
-  setText('#connection', !online.value ? 'Offline' : zone.value?.draft_of ? 'Draft' : 'Live');
+  const place = !zone.value ? 'Connected' : zone.value.draft_of ? 'Draft' : 'Live';
+  setText('#connection', online.value ? place : 'Offline');
   setText('#trouble', online.value ? storeDown : lost);
   find('#connection').classList.toggle('lost', !online.value);
   find('#trouble').hidden = online.value && storeUp;

@@ -147,7 +147,7 @@ function takeBack(revision) {
     const reply = await commit(openZone(), 'take-back', { revision, spare_repainted: true });
     const done = `Took back revision ${revision}: ${count(reply.changed, 'tile')} changed.`;
     const kind = reply.conflict_count > 0 ? 'warning' : 'news';
-    notify(`${done} ${sparedText(reply.conflict_count)}`.trim(), { kind });
+    notify(`${done} ${sparedText(reply.conflict_count)}`.trim(), { kind, topic: 'spared' });
     comparison.value = null;
   });
 }

@@ -4,9 +4,9 @@
 import { getJson, hasStatus, zonePath } from './api.js';
 import { find } from './dom.js';
 import { count } from './format.js';
-import { attempt, notify } from './notices.js';
+import { attempt, notify, retract } from './notices.js';
 import { enqueue, persist, post, unsaved } from './outbox.js';
-import { comparison, openZone, zone } from './state.js';
+import { comparison, openZone, sameShape, zone } from './state.js';
 
 /**
  * @typedef {number[]} Step The revisions that one undo takes back.
@@ -87,6 +87,7 @@ async function takeBack(of, direction) {
   const stacks = stacksOf(of);
   const step = stacks[direction].at(-1);
   if (!step) return;
+  retract('spared');
   /** @type {Step} */
   const inverse = [];
   let spared = 0;
@@ -130,5 +131,8 @@ function showButtons() {
 export function startUndo() {
   find('#undo').onclick = () => step('undo');
   find('#redo').onclick = () => step('redo');
+  zone.watch((now, before) => {
+    if (!sameShape(now, before)) ['spared', 'skipped'].forEach(retract);
+  });
   for (const value of [zone, unsaved]) value.watch(showButtons);
 }
