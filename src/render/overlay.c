@@ -20,12 +20,13 @@ static struct point placed(const struct picture *picture, struct point at)
                           (at.y - picture->scene.top) * picture->height / picture->scene.height};
 }
 
-/* The pixels whose centres lie between two places in a row, or else the one that holds them. */
-static void draw_across(const struct pen *pen, int row, double from, double to)
+/* The pixels whose centres lie between two places in a row. A steep line may pass between two
+ * centres, and then gets the pixel that holds it. */
+static void draw_across(const struct pen *pen, int row, double from, double to, bool is_steep)
 {
     int width = pen->picture->width;
     double first = floor(fmin(from, to) + 0.5), end = floor(fmax(from, to) + 0.5);
-    if (first == end) {
+    if (first == end && is_steep) {
         first = floor((from + to) / 2);
         end = first + 1;
     }
@@ -43,13 +44,13 @@ static void draw_line(const struct pen *pen, struct point from, struct point to)
     if (first > last)
         return;
     if (top.y == bottom.y) {
-        draw_across(pen, (int)first, top.x, bottom.x);
+        draw_across(pen, (int)first, top.x, bottom.x, false);
         return;
     }
     double slope = (bottom.x - top.x) / (bottom.y - top.y);
     for (int row = (int)first; row <= (int)last; row++)
         draw_across(pen, row, top.x + slope * (fmax(row, top.y) - top.y),
-                    top.x + slope * (fmin(row + 1, bottom.y) - top.y));
+                    top.x + slope * (fmin(row + 1, bottom.y) - top.y), fabs(slope) < 1);
 }
 
 /* The tile's top corner. */
