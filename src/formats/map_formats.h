@@ -30,7 +30,7 @@ struct map_format {
     grid_writer *write; /* NULL unless it holds one layer's cells */
 };
 
-enum { MAP_XML, MAP_JSON, MAP_CSV, MAP_RAW, MAP_ZIP, MAP_FORMATS };
+enum { MAP_JSON, MAP_RAW, MAP_CSV, MAP_XML, MAP_ZIP, MAP_FORMATS };
 
 extern const struct map_format map_formats[MAP_FORMATS];
 

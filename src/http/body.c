@@ -7,25 +7,7 @@
 #include "http/request.h"
 #include "http/routes.h"
 
-static const struct media_type {
-    const char *name;
-    enum body_type type;
-    bool advertised;
-} media_types[] = {
-    {"application/json", BODY_JSON, true},
-    {"application/x-www-form-urlencoded", BODY_JSON, false},
-    {"text/json", BODY_JSON, false},
-    {"text/plain", BODY_JSON, false}, /* what fetch() gives a string */
-    {"application/octet-stream", BODY_RAW, true},
-    {"text/csv", BODY_CSV, true},
-    {"text/tab-separated-values", BODY_CSV, false},
-    {"application/vnd.ms-excel", BODY_CSV, false}, /* what Windows calls a .csv file */
-    {"application/xml", BODY_XML, true},
-    {"text/xml", BODY_XML, false},
-    {"application/zip", BODY_ZIP, true},
-    {"application/x-zip-compressed", BODY_ZIP, false},
-    {"multipart/form-data", BODY_FILES, true},
-};
+#define TYPE_FORM "multipart/form-data"
 
 struct framing {
     const char *length, *coding;
@@ -80,19 +62,21 @@ static bool read_type(struct request *request, struct error *err)
 {
     const char *header = request_header(request, "Content-Type");
     const char *name = header && *header ? header : TYPE_JSON;
-    size_t length = strcspn(name, "; \t");
-    g_autoptr(GString) wanted = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(media_types); i++) {
-        const struct media_type *media = &media_types[i];
-        if (!(request->route->bodies & media->type))
-            continue;
-        if (strlen(media->name) == length && g_ascii_strncasecmp(media->name, name, length) == 0) {
-            request->body.type = media->type;
-            return true;
-        }
-        if (media->advertised)
-            g_string_append_printf(wanted, "%s%s", wanted->len ? ", " : "", media->name);
+    g_autofree char *bare = g_strndup(name, strcspn(name, "; \t"));
+    const struct map_format *format = map_format_of_type(bare);
+    unsigned type = g_ascii_strcasecmp(bare, TYPE_FORM) == 0 ? BODY_FILES : 0;
+    if (format)
+        type = 1U << (format - map_formats);
+    if (request->route->bodies & type) {
+        request->body.type = type;
+        request->body.format = format;
+        return true;
     }
+    g_autoptr(GString) wanted = g_string_new(NULL);
+    for (int i = 0; i <= MAP_FORMATS; i++)
+        if (request->route->bodies & 1U << i)
+            g_string_append_printf(wanted, "%s%s", wanted->len ? ", " : "",
+                                   i < MAP_FORMATS ? map_formats[i].media_types[0] : TYPE_FORM);
     return fail(err, ERROR_UNSUPPORTED, "Content-Type is \"%.80s\"; this route takes %s", name,
                 wanted->str);
 }

@@ -5,19 +5,21 @@
 #include <jansson.h>
 
 #include "base/bundle.h"
+#include "formats/map_formats.h"
 
 /* Bits, so that a route can take several. */
 enum body_type {
-    BODY_JSON = 1 << 0, /* also what is sent with no type, or with a form's, as curl -d does */
-    BODY_RAW = 1 << 1,
-    BODY_CSV = 1 << 2,
-    BODY_XML = 1 << 3,
-    BODY_ZIP = 1 << 4,
-    BODY_FILES = 1 << 5,
+    BODY_JSON = 1 << MAP_JSON, /* also what is sent with no type */
+    BODY_RAW = 1 << MAP_RAW,
+    BODY_CSV = 1 << MAP_CSV,
+    BODY_XML = 1 << MAP_XML,
+    BODY_ZIP = 1 << MAP_ZIP,
+    BODY_FILES = 1 << MAP_FORMATS,
 };
 
 struct body {
-    enum body_type type; /* 0 if the route ignores it */
+    enum body_type type;             /* 0 if the route ignores it */
+    const struct map_format *format; /* NULL for a form, whose files say it themselves */
     bool chunked;
     size_t declared; /* by Content-Length */
     size_t size;     /* so far */

@@ -81,25 +81,6 @@ static bool read_options(const struct request *request, struct map_reading *read
     return request->body.type != BODY_RAW || read_raw_size(request, reading, err);
 }
 
-/* NULL for a form, whose files say it themselves. */
-static const struct map_format *format_of(const struct request *request)
-{
-    switch (request->body.type) {
-    case BODY_JSON:
-        return &map_formats[MAP_JSON];
-    case BODY_RAW:
-        return &map_formats[MAP_RAW];
-    case BODY_CSV:
-        return &map_formats[MAP_CSV];
-    case BODY_XML:
-        return &map_formats[MAP_XML];
-    case BODY_ZIP:
-        return &map_formats[MAP_ZIP];
-    default:
-        return NULL;
-    }
-}
-
 static bool read_zone(struct request *request, struct upload *upload, struct error *err)
 {
     struct write *write = upload->write;
@@ -115,7 +96,7 @@ static bool read_zone(struct request *request, struct upload *upload, struct err
     request_wait_for_peers(request, NULL); /* its biome may be new */
     struct map_reading reading = service_map_reading(request->service);
     reading.files = upload->files;
-    reading.format = format_of(request);
+    reading.format = request->body.format;
     reading.warnings = upload->warnings;
     if (read_options(request, &reading, err))
         write->zone = map_read(&reading, err);
