@@ -184,8 +184,8 @@ static struct bundle *fuller_of(struct bundle *own, const char *first, const cha
     return is_fuller ? other : own;
 }
 
-struct bundle *gather_files_at(const char *path, const char *place, GPtrArray *disk_paths,
-                               struct error *err)
+struct bundle *gather_files(const char *path, const char *place, GPtrArray *disk_paths,
+                            struct error *err)
 {
     g_autofree char *first = absolute_path(path, err);
     if (first && disk_paths)

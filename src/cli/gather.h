@@ -13,13 +13,7 @@
  * A map that lies away from its art, as an old version from git does, is read as if it lay beside
  * the file `place`, which may be NULL. Appends to `disk_paths`, which may be NULL, the absolute
  * path (g_free) of each file that it read or looked for, even on failure. */
-struct bundle *gather_files_at(const char *path, const char *place, GPtrArray *disk_paths,
-                               struct error *err);
-
-static inline struct bundle *gather_files(const char *path, GPtrArray *disk_paths,
-                                          struct error *err)
-{
-    return gather_files_at(path, NULL, disk_paths, err);
-}
+struct bundle *gather_files(const char *path, const char *place, GPtrArray *disk_paths,
+                            struct error *err);
 
 #endif

@@ -70,7 +70,7 @@ static struct biome *find_biome(void *folder, const char *name, struct error *er
 struct zone *map_file_read(const char *path, const char *place, const struct map_options *options,
                            GPtrArray *disk_paths, GPtrArray *warnings, struct error *err)
 {
-    struct bundle *files = gather_files_at(path, place, disk_paths, err);
+    struct bundle *files = gather_files(path, place, disk_paths, err);
     if (!files)
         return NULL;
     struct map_reading reading = {.files = files,

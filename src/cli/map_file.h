@@ -16,7 +16,7 @@ GOptionGroup *import_option_group(struct import_options *options);
 GOptionGroup *biome_option_group(struct map_options *options);
 void map_options_clear(struct map_options *options);
 
-/* A Tiled map with the files that it refers to, a zip of those, or a grid. gather_files_at()
+/* A Tiled map with the files that it refers to, a zip of those, or a grid. gather_files()
  * explains `place` and `disk_paths`. Appends strings (g_free) to `warnings`, which may be NULL. */
 struct zone *map_file_read(const char *path, const char *place, const struct map_options *options,
                            GPtrArray *disk_paths, GPtrArray *warnings, struct error *err);

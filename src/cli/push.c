@@ -51,7 +51,7 @@ static bool list_maps(const struct push *push, GPtrArray *maps, GPtrArray *folde
 static struct bundle *gather(const struct listed_map *map, GPtrArray *paths, struct error *err)
 {
     struct bundle *files =
-        listed_map_check(map, err) ? gather_files_at(map->path, NULL, paths, err) : NULL;
+        listed_map_check(map, err) ? gather_files(map->path, NULL, paths, err) : NULL;
     if (!files)
         err->kind = ERROR_INVALID;
     return files;

@@ -68,7 +68,7 @@ static json_t *describe_layers(const struct zone *zone)
     return list;
 }
 
-json_t *manifest_describe(const struct chunks *chunks, struct encoding encoding)
+static json_t *manifest_describe(const struct chunks *chunks, struct encoding encoding)
 {
     const struct zone *zone = chunks->zone;
     struct scene_rect image = chunk_rect(chunks->cut, (struct chunk_pos){0, 0});

@@ -19,7 +19,5 @@ struct bytes *zone_list_json(struct service *service, struct zone_search search)
 /* Takes over `extra`, an object whose members it adds. That and `dirty` may be NULL. */
 struct bytes *manifest_json(struct edition *edition, struct listing listing, json_t *extra,
                             const GArray *dirty);
-/* All of it but the lists of chunks. */
-json_t *manifest_describe(const struct chunks *chunks, struct encoding encoding);
 
 #endif

@@ -206,14 +206,6 @@ uint32_t match_cell(const struct match *match, uint32_t cell)
     return moved < limit ? (cell & ~CELL_ID_MASK) | moved : UNMATCHED_CELL;
 }
 
-int match_layer_back(const struct match *match, int layer)
-{
-    for (int i = 0; i < match->from->layer_count; i++)
-        if (match->layers[i] == layer)
-            return i;
-    return UNMATCHED;
-}
-
 bool match_same_area(const struct match *match)
 {
     return match->shift.x == 0 && match->shift.y == 0 && match->from->width == match->to->width &&

@@ -32,8 +32,6 @@ static inline struct tile_pos match_place(const struct match *match, struct tile
 struct scene_pos match_scene_shift(const struct match *match);
 /* What `to` calls that cell of `from`; UNMATCHED_CELL if it has no such tileset. */
 uint32_t match_cell(const struct match *match, uint32_t cell);
-/* The layer of `from` that became that one of `to`, or UNMATCHED. */
-int match_layer_back(const struct match *match, int layer);
 /* Whether the two cover the same tiles. */
 bool match_same_area(const struct match *match);
 

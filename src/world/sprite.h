@@ -10,8 +10,7 @@
 #include "world/image.h"
 
 enum {
-    MAX_SPRITE_RUN = UINT16_MAX, /* and so the widest image that can be a sprite */
-    MAX_SPRITE_LEVEL = 4,        /* at 1/16 a tile is 4x2, the last size with whole-pixel steps */
+    MAX_SPRITE_LEVEL = 4, /* at 1/16 a tile is 4x2, the last size with whole-pixel steps */
 };
 
 /* Neighbouring pixels of a row, none of them transparent. */
