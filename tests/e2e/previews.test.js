@@ -176,7 +176,7 @@ test('layers= and layer= take any name', async () => {
 test('large previews hold up no thumbnail, and are dropped when their clients leave', async (t) => {
   const own = await startServer(['--demo', '--workers', 1], { t });
   await own.putZone('vast', floor(512, 512));
-  const ask = (i) => Wire.open(own, head('GET', `/v1/zones/vast/preview.webp?width=${8000 + i}`));
+  const ask = (i) => Wire.open(own, head('GET', `/v1/zones/vast/preview.webp?width=${6000 + i}`));
   const wires = await Promise.all(times(4, ask));
   for (const zone of ['demo', 'vast']) await own.png(`/v1/zones/${zone}/preview.png?width=200`);
   assert.deepEqual(wires.flatMap(({ statuses }) => statuses), []);
