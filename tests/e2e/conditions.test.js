@@ -115,3 +115,11 @@ test('a write with a key is done once, however often it is sent', async () => {
   const csv = await server.put(at('once', '/tiles.csv?dry_run=1'), '4,4', typed('text/csv'));
   assert.deepEqual([csv.json.changed, await cells(server, 'once')], [2, '31']);
 });
+
+test('chunks are marked dirty only under a condition that holds', async () => {
+  await server.putZone('marked', grid('11'));
+  const mark = (query, headers) => server.post(at('marked', `/dirty${query}`), {}, { headers });
+  assertProblem(await mark('?if_revision=2'), 409);
+  assertProblem(await mark('', { 'if-match': '"nonsense"' }), 412);
+  assert.equal((await mark('', { 'if-match': await tagOf(at('marked')) })).status, 200);
+});

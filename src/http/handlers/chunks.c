@@ -3,6 +3,7 @@
 
 #include "formats/json.h"
 #include "http/handlers/handlers.h"
+#include "http/handlers/writes.h"
 #include "http/query.h"
 #include "service/chunk_list.h"
 #include "service/images.h"
@@ -144,5 +145,10 @@ static bool mark_dirty(struct request *request, struct error *err)
 
 bool post_dirty(struct request *request, struct error *err)
 {
-    return request_offload(request, request->server->scribes, mark_dirty, NULL, err);
+    const struct zone *zone = request->zone;
+    struct guard guard = {.revision = ANY_REVISION};
+    bool holds = read_guard(request, &guard, err) &&
+                 guard_check(&guard, "zone", zone->name, true, zone->revision, err);
+    guard_clear(&guard);
+    return holds && request_offload(request, request->server->scribes, mark_dirty, NULL, err);
 }

@@ -24,6 +24,13 @@ static void read_tags(const char *header, GArray **revisions)
     }
 }
 
+bool read_guard(const struct request *request, struct guard *guard, struct error *err)
+{
+    read_tags(request_header(request, "If-Match"), &guard->one_of);
+    read_tags(request_header(request, "If-None-Match"), &guard->none_of);
+    return query_integer(request, "if_revision", 0, INT64_MAX, &guard->revision, err);
+}
+
 static bool read_key(const struct request *request, struct write *write, struct error *err)
 {
     const char *key = request_header(request, "Idempotency-Key");
@@ -51,9 +58,7 @@ struct write *write_of_request(const struct request *request, enum write_kind ki
 {
     struct write *write = write_new(kind, request->arguments[0], request->author);
     write->listing = request->listing;
-    read_tags(request_header(request, "If-Match"), &write->guard.one_of);
-    read_tags(request_header(request, "If-None-Match"), &write->guard.none_of);
-    if (query_integer(request, "if_revision", 0, INT64_MAX, &write->guard.revision, err) &&
+    if (read_guard(request, &write->guard, err) &&
         query_switch(request, "dry_run", &write->dry_run, err) &&
         (!write_traits[kind].takes_key || read_key(request, write, err)))
         return write;

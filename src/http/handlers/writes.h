@@ -5,6 +5,8 @@
 #include "http/request.h"
 #include "service/write.h"
 
+/* The conditions of its query and headers. Clear the guard even after a failure. */
+bool read_guard(const struct request *request, struct guard *guard, struct error *err);
 /* A write to the name in the path, by the request's author, under the conditions of its query and
  * headers. Call it before the body is taken. */
 struct write *write_of_request(const struct request *request, enum write_kind kind,
