@@ -69,6 +69,21 @@ test('a stream that has gone silent is noticed, with or without new revisions', 
   await untilText(page, '#zone-facts', /revision 2$/);
 });
 
+test('a stroke is conditional on the revision that is shown, not on the newest', async (t) => {
+  const server = await startServer([], { t });
+  await server.putZone('hall', FLOOR);
+  const designer = await Designer.open(t, server, 'hall');
+  const { page } = designer;
+  await page.route(/\/events|\/v1\/zones$/, () => {});
+  await page.reload();
+  await designer.ready();
+  await server.edit('hall', { x: 16, y: 14, h: 5, tile: 'water' });
+  await designer.press('2');
+  await designer.drag([14, 16], [18, 16]);
+  await untilText(page, '.notice', /skipped 1 tile/);
+  await untilTiles(server, 'hall', [14, 16], ['22422']);
+});
+
 test('windows leave the browser connections to save with, even while they play', async (t) => {
   const server = await startServer([], { t });
   await server.putZone('hall', { ...FLOOR, width: 20, height: 20 });

@@ -201,9 +201,10 @@ export function layerQuery({ layers }, indexes) {
  * @param {Manifest} zone
  * @param {number} layer
  * @param {import('./geometry.js').Area} area
+ * @param {number} [revision]
  * @returns {Promise<number[][]>}
  */
-export async function readCells(zone, layer, { x, y, w, h }) {
-  const query = { layer: layerQuery(zone, [layer]), region: [x, y, w, h].join() };
+export async function readCells(zone, layer, { x, y, w, h }, revision) {
+  const query = { layer: layerQuery(zone, [layer]), region: [x, y, w, h].join(), revision };
   return (await getJson(zonePath(zone.name, 'tiles.json', query))).tiles;
 }

@@ -2,9 +2,9 @@
 // come from here, so they are what the user saw.
 /** @import { Manifest, Point } from './api.js' */
 /** @import { Area } from './geometry.js' */
-import { readCells } from './api.js';
+import { hasStatus, readCells } from './api.js';
 import { areaAround, holds } from './geometry.js';
-import { change, wanted } from './state.js';
+import { change, sameShape, wanted, zone as open } from './state.js';
 
 /** More than this many are not read unless the job cannot do without them. */
 export const CHEAP_CELLS = 320 * 320;
@@ -14,11 +14,37 @@ const STEP = 32;
 /** @type {{name: string, layer: number, area: Area, rows: number[][]}[]} */
 let kept = [];
 let generation = 0;
+/** @type {Map<string, number>} The revision of this page's last write, by zone. */
+const written = new Map();
 
-/** Call it when a write of this page's has ended: its event may still be on the way. */
-export function forgetCells() {
+function forgetCells() {
   kept = [];
   generation++;
+}
+
+/**
+ * Call it when a write of this page's is answered: its event may still be on the way.
+ * @param {string} name
+ * @param {number} revision
+ */
+export function noteWrite(name, revision) {
+  written.set(name, revision);
+  forgetCells();
+}
+
+/**
+ * As of the newest revision that this page has shown or made. The server may be further on.
+ * @param {Manifest} zone
+ * @param {number} layer
+ * @param {Area} area
+ */
+async function readAsSeen(zone, layer, area) {
+  if (!sameShape(zone, open.value)) return readCells(zone, layer, area);
+  const seen = Math.max(change.value.revision, written.get(zone.name) ?? 0);
+  return readCells(zone, layer, area, seen).catch((error) => {
+    if (!hasStatus(error, 404)) throw error;
+    return readCells(zone, layer, area); // That revision has been folded away.
+  });
 }
 
 /**
@@ -42,7 +68,7 @@ export async function cellsOf(zone, layer, area) {
   const known = knownCells(zone, layer, area);
   if (known) return known;
   const began = generation;
-  const rows = await readCells(zone, layer, area);
+  const rows = await readAsSeen(zone, layer, area);
   if (began === generation && zone.name === wanted.value && area.w * area.h <= CHEAP_CELLS) {
     kept = [{ name: zone.name, layer, area, rows }, ...kept].slice(0, MOST_KEPT);
   }

@@ -35,6 +35,7 @@ export class FormDialog {
       /^[a-z]+ /,
       (word) => word[0].toUpperCase() + word.slice(1),
     );
+    if (text) this.dialog.scrollTo(0, this.dialog.scrollHeight);
   }
 
   /** @param {boolean} busy */

@@ -7,7 +7,7 @@ import { count, valueText } from './format.js';
 import { hasTool } from './hand.js';
 import { refresher } from './notices.js';
 import { offerPanel } from './panels.js';
-import { shown, shownRevision } from './state.js';
+import { shown, shownRevision, tool } from './state.js';
 import { goTo, map, sceneToLatLng } from './viewer.js';
 
 /**
@@ -29,6 +29,7 @@ import { goTo, map, sceneToLatLng } from './viewer.js';
 const MOST_LISTED = 200;
 const MOST_DRAWN = 3000;
 const MOST_NAMES = 120;
+const CARD_HEIGHT = 240;
 // On screen: a point's radius, and how near a click must come to an outline.
 const POINT_PIXELS = 6;
 const NEAR_PIXELS = 12;
@@ -36,7 +37,7 @@ const NEAR_PIXELS = 12;
 const filter = find('#object-filter', HTMLInputElement);
 const toggle = find('#show-objects', HTMLInputElement);
 const overlay = L.layerGroup();
-const popup = L.popup({ closeButton: false, maxHeight: 240, minWidth: 180, maxWidth: 280 });
+const popup = L.popup({ closeButton: false, autoPanPadding: [8, 8], minWidth: 180, maxWidth: 280 });
 /** @type {Placed[]} */
 let all = [];
 /** @type {Placed[]} */
@@ -134,6 +135,9 @@ function card(object) {
 function choose(placed, where) {
   map.closePopup();
   chosen = placed;
+  // A small screen hides the tools to make room for the card, so none may be in hand.
+  tool.value = 'pan';
+  popup.options.maxHeight = Math.min(CARD_HEIGHT, map.getSize().y - 80);
   popup.setLatLng(where).setContent(card(placed.object)).openOn(map);
   draw();
 }
@@ -172,7 +176,8 @@ function click(where) {
 function row(placed) {
   const { object, bounds } = placed;
   const kind = object.name && object.class ? object.class : object.layer;
-  const button = make('button', {}, make('span', {}, titleOf(object)), make('small', {}, kind));
+  const remark = make('small', {}, object.visible ? kind : `${kind}, hidden`);
+  const button = make('button', {}, make('span', {}, titleOf(object)), remark);
   button.onclick = () => {
     goTo(object.points);
     choose(placed, bounds.getCenter());

@@ -1,7 +1,7 @@
 // Writes go out one at a time, in the order in which the user made them. One that gets no answer
 // is sent again under the same key until it does, so none stays in doubt and none is made twice.
 import { getJson, hasStatus, zonePath } from './api.js';
-import { forgetCells } from './cells.js';
+import { noteWrite } from './cells.js';
 import { setText } from './dom.js';
 import { count } from './format.js';
 import { Value } from './state.js';
@@ -65,8 +65,9 @@ export function post(zone, resource, body) {
   const options = { method: 'POST', headers, body: JSON.stringify(body) };
   return persist(async () => {
     const signal = AbortSignal.timeout(PATIENCE_MS);
-    const reply = getJson(zonePath(zone, resource), { ...options, signal }).finally(forgetCells);
-    return { ...(await reply), key };
+    const reply = await getJson(zonePath(zone, resource), { ...options, signal });
+    if (reply.changed > 0) noteWrite(reply.zone ?? zone, reply.revision);
+    return { ...reply, key };
   });
 }
 

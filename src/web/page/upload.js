@@ -15,6 +15,7 @@ import { access, zones } from './state.js';
 import { remember } from './undo.js';
 import { makeZone, offerBiomes, ONLY_IF_NEW } from './zone-actions.js';
 
+const IN_DOUBT_MS = 10_000;
 const INVITATION = 'Drop a Tiled map with its tilesets and images, a folder, a zip file or a CSV.';
 /** @type {Record<string, string | undefined>} Files that are sent as they are, by their kind. */
 const TYPES = {
@@ -35,6 +36,8 @@ let settled = new Set();
 let layered = null;
 /** @type {Promise<unknown>} Settles when the form is filled in for the files. */
 let prepared = Promise.resolve();
+/** @type {{name: string, revision?: number, until: number} | null} The upload last cancelled. */
+let stopped = null;
 
 /** @param {string} path */
 function stemOf(path) {
@@ -187,9 +190,26 @@ function tell(name, { warnings = [], unchanged, discarded }) {
   else notify([`${news}, with warnings:`, ...remarks].join('\n'), { kind: 'warning' });
 }
 
+/** @param {string} name @param {number} [revision] What the zone was at, if there was one. */
+function tellStopped(name, revision) {
+  notify('The upload was stopped.', { topic: 'stopped' });
+  stopped = { name, revision, until: performance.now() + IN_DOUBT_MS };
+}
+
+/** An upload's last bytes may have left just as it was stopped. */
+function checkStopped() {
+  if (!stopped || performance.now() > stopped.until) return;
+  const { name, revision } = stopped;
+  if (zones.value?.find((zone) => zone.name === name)?.revision === revision) return;
+  stopped = null;
+  const text = `${name} has changed, so Cancel may have come too late. See its history.`;
+  notify(text, { kind: 'warning', topic: 'stopped' });
+}
+
 /** @param {AbortSignal} cancelled */
 async function submit(cancelled) {
   await prepared;
+  stopped = null;
   const [name, before] = [form.value('zone'), existing()];
   const headers = form.value('replace') ? {} : ONLY_IF_NEW;
   const { path, body } = await describeRequest(name);
@@ -207,7 +227,7 @@ async function submit(cancelled) {
     if (before && isRevision) remember(before, [reply.revision]);
     tell(name, reply);
   } catch (error) {
-    if (error === cancelled.reason) notify('The upload was stopped. Nothing has changed.');
+    if (error === cancelled.reason) tellStopped(name, before?.revision);
     throw error;
   } finally {
     progress.hidden = true;
@@ -258,5 +278,6 @@ export function startUpload() {
       input.value = '';
     };
   }
+  zones.watch(checkStopped);
   acceptDrops();
 }
