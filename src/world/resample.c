@@ -167,7 +167,8 @@ bool affine_shrinks(struct affine affine)
 
 static bool copies(const struct resampling *how)
 {
-    return how->filter == FILTER_NEAREST || affine_keeps_pixels(how->placing);
+    return how->filter == FILTER_NEAREST || how->filter == FILTER_TILED ||
+           affine_keeps_pixels(how->placing);
 }
 
 static bool is_near_opaque(const struct image *image, int x, int y)
@@ -216,6 +217,46 @@ static void copy_rows(const struct sampler *sampler, struct scene_rect window, s
                sizeof(struct pixel) * count);
 }
 
+/* The pixels of a row whose centres, at `start` + x * `step` in the source, lie from 0 to `size`.
+ * Narrows [*from, *to) to those. A centre on the left or top edge is outside. */
+static void narrow_row(double start, double step, int size, double *from, double *to)
+{
+    if (step == 0) {
+        *to = start >= 0 && start < size ? *to : -INFINITY;
+        return;
+    }
+    double a = -start / step, b = (size - start) / step;
+    *from = MAX(*from, ceil(MIN(a, b)));
+    *to = MIN(*to, ceil(MAX(a, b)));
+}
+
+/* Qt, which draws for Tiled, steps along each row in 65,536ths of a source pixel, from just before
+ * the first pixel's centre. That decides every centre that is near a line between two. */
+static void step_rows(const struct sampler *sampler, struct scene_rect window, struct image *result)
+{
+    enum { ONE = 1 << 16 };
+    struct affine back = sampler->back;
+    struct point step = {trunc(back.across.x * ONE), trunc(back.across.y * ONE)};
+    for (int y = 0; y < window.height; y++) {
+        struct point start = affine_apply(&back, 0.5 - NUDGE, window.top + y + 0.5 - NUDGE);
+        double from = -INFINITY, to = window.left + window.width;
+        narrow_row(start.x, back.across.x, sampler->width, &from, &to);
+        narrow_row(start.y, back.across.y, sampler->height, &from, &to);
+        if (!(MAX(from, window.left) < to))
+            continue;
+        start = affine_apply(&back, from + 0.5, window.top + y + 0.5);
+        start = (struct point){trunc(start.x * ONE - 1), trunc(start.y * ONE - 1)};
+        struct pixel *row = result->pixels + (size_t)y * window.width;
+        for (int x = (int)MAX(from, window.left); x < to; x++) {
+            double u = (start.x + (x - from) * step.x) / ONE;
+            double v = (start.y + (x - from) * step.y) / ONE;
+            row[x - window.left] =
+                sampler->pixels[(size_t)CLAMP(v, 0, sampler->height - 1) * sampler->stride +
+                                (size_t)CLAMP(u, 0, sampler->width - 1)];
+        }
+    }
+}
+
 double resample_cost(struct scene_rect part, const struct resampling *how, struct scene_rect window)
 {
     struct point box = box_size(inverse(how->placing), how->filter == FILTER_SMOOTH);
@@ -238,6 +279,10 @@ struct image *resample(const struct image *source, struct scene_rect part,
         .how = how,
     };
     struct image *result = image_new(window.width, window.height);
+    if (how->filter == FILTER_TILED) {
+        step_rows(&sampler, window, result);
+        return result;
+    }
     if (only_moves(back)) {
         copy_rows(&sampler, window, result);
         return result;

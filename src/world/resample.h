@@ -29,6 +29,7 @@ enum filter {
     FILTER_MEAN,    /* the mean of the area that it covers; enlarged pixels stay crisp squares */
     FILTER_SMOOTH,  /* that, but enlarging blends neighbours */
     FILTER_NEAREST, /* the source's pixel under its centre */
+    FILTER_TILED,   /* that, rounded as Tiled rounds it */
     /* The mean, but opaque art takes each pixel whose centre it holds. Images that together cover
      * the ground then still do, even if they lie apart by twice `slack`. */
     FILTER_SOLID,

@@ -69,9 +69,8 @@ const examples = unpackExamples();
 for (const name of examples.maps) {
   test(`Tiled's example ${name}`, async () => {
     const map = path.join(examples.folder, name);
-    // A few pixels of turned tiles and enlarged objects fall either way. The title has objects
-    // that are shrunk, which Tiled samples and isobake averages.
-    const allowed = /title/.test(name) ? 0.02 : /hexagonal_tile|sandbox/.test(name) ? 1e-4 : 0;
+    // A few pixels of turned tiles and objects fall either way.
+    const allowed = /title|hexagonal_tile|sandbox/.test(name) ? 1e-4 : 0;
     const share = shareThatDiffers(...(await pictures(map, await withTilesAlone(map))));
     assert.ok(share <= allowed, `${share} of the pixels differ`);
   });
@@ -134,6 +133,20 @@ test('enlarged and turned objects are sampled as Tiled samples them', async () =
   );
   const both = await pictures(onDisk({ 'map.tmx': map, 'a.png': figure(40, 44) }));
   assert.ok(shareThatDiffers(...both) < 2e-3);
+});
+
+test('stretched and flipped objects are exact, even on half pixels', async () => {
+  const sizes = [{}, { width: 20, height: 22 }, { width: 60, height: 66 }, { width: 256 }];
+  const objects = times(32, (i) => {
+    const at = { x: 10 + 260 * (i % 4) + (i >> 4) / 2, y: 70 + 70 * (i >> 2) + (i >> 4) / 2 };
+    return tag('object', { gid: 1 + 2 ** 30 * ((i >> 2) % 4), ...at, ...sizes[i % 4] });
+  });
+  const map = tmx(
+    { orientation: 'orthogonal', width: 17, height: 18 },
+    collection({ firstgid: 1 }, ['a.png']),
+    tag('objectgroup', {}, objects),
+  );
+  assertAlike(...(await pictures(onDisk({ 'map.tmx': map, 'a.png': figure(40, 44) }))));
 });
 
 test("--crop with --scale gives tmxrasterizer's size", async () => {

@@ -157,6 +157,12 @@ static bool read_object(struct import *import, const struct flat_layer *layer,
     return true;
 }
 
+/* Neither flipped, turned nor stretched. */
+static bool is_plain(struct affine placing)
+{
+    return affine_keeps_pixels(placing) && placing.across.x == 1 && placing.down.y == 1;
+}
+
 /* One frame of a tile object, from the object's place. */
 static struct stamp stamp_of_object(const struct map_frame *frame, const struct object *object,
                                     int index)
@@ -168,8 +174,8 @@ static struct stamp stamp_of_object(const struct map_frame *frame, const struct 
     placing = affine_then(placing, affine_turn(object->rotation));
     /* Scaling to the game's grid alone keeps pixel art crisp. */
     enum filter filter = affine_keeps_pixels(placing) ? FILTER_MEAN : FILTER_SMOOTH;
-    if (frame->own_grid && !affine_shrinks(placing))
-        filter = FILTER_NEAREST;
+    if (frame->own_grid)
+        filter = is_plain(placing) ? FILTER_NEAREST : FILTER_TILED;
     placing = affine_then(placing, affine_scale(frame->scale.x, frame->scale.y));
     return (struct stamp){.image = shown->image,
                           .part = shown->part,
@@ -184,8 +190,15 @@ static struct point anchor_of(const struct import *import, struct affine placing
     *rest = (struct point){0, 0};
     if (affine_keeps_pixels(placing)) {
         /* What has to land on a whole pixel is then the image's corner. */
+        struct point corner = {at.x + placing.origin.x, at.y + placing.origin.y};
+        struct point anchor = {nearest(corner.x), nearest(corner.y)};
         *rest = (struct point){-placing.origin.x, -placing.origin.y};
-        return (struct point){nearest(at.x + placing.origin.x), nearest(at.y + placing.origin.y)};
+        /* On half a pixel, Tiled repeats an edge of one that is flipped or turned. */
+        if (import->frame.own_grid && !is_plain(placing)) {
+            rest->x -= anchor.x - corner.x == 0.5 ? 0.5 : 0;
+            rest->y -= anchor.y - corner.y == 0.5 ? 0.5 : 0;
+        }
+        return anchor;
     }
     struct point anchor = {nearest(at.x), nearest(at.y)};
     if (import->frame.own_grid && things_have_room(import->things))

@@ -60,7 +60,9 @@ bool stamp_of_cell(const struct map_frame *frame, const struct tileset_tile *til
     struct point grid = frame->grid, scale = frame->scale;
     struct resampling how = {.placing = tile_on_grid(frame, tile, shown, cell)};
     if (frame->own_grid) {
-        how.filter = affine_shrinks(how.placing) ? FILTER_MEAN : FILTER_NEAREST;
+        how.filter = affine_keeps_pixels(how.placing)                           ? FILTER_NEAREST
+                     : tile->tileset->fills_grid && affine_shrinks(how.placing) ? FILTER_MEAN
+                                                                                : FILTER_TILED;
     } else if (!affine_keeps_pixels(how.placing)) {
         how.filter = frame->rules == FIRST_IMPORT_RULES ? FILTER_SOLID : FILTER_GROUND;
         /* On a grid of odd size, art is drawn to fit rows that Tiled shifts by half a pixel. */

@@ -13,6 +13,8 @@ bool stamp_frame(struct stamp *stamp, struct error *err)
                     MAX_OVERHANG);
     /* The pixels whose centres it holds. */
     struct point slack = stamp->how.slack;
+    if (stamp->how.filter == FILTER_TILED) /* which may be those on any of its edges */
+        slack = (struct point){1e-3, 1e-3};
     int left = (int)ceil(min.x - slack.x - 0.5), top = (int)ceil(min.y - slack.y - 0.5);
     stamp->window = (struct scene_rect){left, top, (int)ceil(max.x + slack.x - 0.5) - left,
                                         (int)ceil(max.y + slack.y - 0.5) - top};
