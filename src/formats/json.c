@@ -41,7 +41,7 @@ static size_t feed(void *buffer, size_t capacity, void *context)
     return size;
 }
 
-json_t *json_parse(const void *text, size_t size, struct error *err)
+static json_t *parse(const void *text, size_t size, size_t flags, struct error *err)
 {
     if (size == 0)
         text = "";
@@ -59,8 +59,7 @@ json_t *json_parse(const void *text, size_t size, struct error *err)
 
     json_error_t problem;
     spent = 0;
-    json_t *value =
-        json_load_callback(feed, &input, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &problem);
+    json_t *value = json_load_callback(feed, &input, flags | JSON_DECODE_ANY, &problem);
 
     if (spent > MAX_TREE_BYTES) {
         json_decref(value);
@@ -72,6 +71,16 @@ json_t *json_parse(const void *text, size_t size, struct error *err)
         fail(err, ERROR_MALFORMED, "broken JSON at line %d, column %d: %s", problem.line,
              problem.column, problem.text);
     return value;
+}
+
+json_t *json_parse(const void *text, size_t size, struct error *err)
+{
+    return parse(text, size, JSON_REJECT_DUPLICATES, err);
+}
+
+json_t *json_parse_with_duplicates(const void *text, size_t size, struct error *err)
+{
+    return parse(text, size, 0, err);
 }
 
 bool json_refuse(const json_t *value, const char *place, const char *wanted, struct error *err)

@@ -14,6 +14,8 @@ void json_setup(void);
 /* Skips a byte-order mark; refuses duplicate keys and text whose tree would pass 192 MiB. The error
  * gives the line and column. */
 json_t *json_parse(const void *text, size_t size, struct error *err);
+/* The same, but of two members with one key the last counts. */
+json_t *json_parse_with_duplicates(const void *text, size_t size, struct error *err);
 
 /* Fails unless `value` is an object with no keys but those in the NULL-ended list. */
 bool json_expect_object(const json_t *value, const char *place, const char *const *keys,

@@ -6,6 +6,7 @@ import { run, startServer } from './support/server.js';
 import {
   CLEAR,
   art,
+  asJson,
   assertAlike,
   chunkedLayer,
   collection,
@@ -105,6 +106,35 @@ test('values that Tiled passes over are taken as it takes them', async () => {
   const image = await rendered(file, '--crop');
   assertAlike(image, await rasterize(file));
   assert.match(image.warnings, /"1,0".*"no colour".*"down".*"b": .* short by 195/s);
+});
+
+test('blank data is an empty layer, which can be painted and exported', async () => {
+  const blank = (format, side = 14) =>
+    tag('layer', { name: 'blank', width: side, height: side }, tag('data', format, ' '));
+  const zlib = { encoding: 'base64', compression: 'zlib' };
+  const layers = [blank({ encoding: 'csv' }), blank({ encoding: 'base64' }), blank(zlib, 0)];
+  const zone = await upload(server, project(...layers));
+  assertAlike(await server.png(`${zone.path}/preview.png`), plain, 0);
+
+  await server.post(`${zone.path}/tiles`, { x: 3, y: 5, layer: 3, tile: 5 });
+  const { files } = await exported(server, zone);
+  assertAlike(await preview(server, files), await preview(server, project(layer({}, one(5)))), 0);
+});
+
+test('of two JSON members with one key, the last counts', async () => {
+  const files = await asJson(project());
+  files['map.tmj'] = files['map.tmj'].replace('{', '{"orientation": "hexagonal", "layers": [],');
+  assertAlike(await preview(server, files), plain, 0);
+});
+
+test('short colours, a stagger that cannot be read and a missing size open as in Tiled', async () => {
+  const grid = { orientation: 'staggered', staggeraxis: 'z', staggerindex: -1, infinite: 1 };
+  const cells = chunkedLayer({ tintcolor: '#f84' }, [[0, 0]], (x) => 1 + (x % 4));
+  const map = tmx({ ...grid, width: undefined, height: undefined }, groundTiles, cells);
+  const file = onDisk({ ...art, 'map.tmx': map });
+  const image = await rendered(file, '--crop');
+  assertAlike(image, await rasterize(file));
+  assert.match(image.warnings, /staggeraxis is "z".*staggerindex is "-1"/s);
 });
 
 test('XML may be in any encoding that it declares', async () => {

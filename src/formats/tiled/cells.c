@@ -75,7 +75,11 @@ static struct tile_rect around(struct tile_rect old, struct tile_rect more)
 bool cells_measure(const struct element *layer, bool infinite, struct tile_rect *area,
                    struct error *err)
 {
-    for (const struct element *at = first_holder(layer, infinite); at; at = next_holder(at)) {
+    /* A blank layer of a finite map counts with its size, if it has one. */
+    struct tile_rect size;
+    struct error unused;
+    bool may_be_blank = infinite || !read_area(layer, layer, &size, &unused);
+    for (const struct element *at = first_holder(layer, may_be_blank); at; at = next_holder(at)) {
         struct tile_rect own = {0};
         if (!read_area(layer, at, &own, err))
             return false;
@@ -216,6 +220,8 @@ static bool read_holder(const struct element *holder, struct cell_format format,
 {
     g_autofree uint32_t *cells = g_new0(uint32_t, (size_t)area.width * area.height + 1);
     const char *text = holder->text ? holder->text->str : "";
+    if (!*skip_blanks(text))
+        return true;
     size_t *lacking = holder->lists_tiles ? &reading->cells_lacking : NULL;
     if (format.encoding == CSV ? !decode_csv(text, area, cells, lacking, err)
                                : !decode_base64(text, format.compression, area, cells, err))
@@ -234,9 +240,7 @@ bool cells_read(const struct element *layer, struct cell_reading *reading, struc
     if (!cell_format_read(data, &format, err))
         return false;
     reading->cells_lacking = 0;
-    /* To Tiled, a layer that has no list of <tile> elements is empty. */
-    bool may_be_blank = reading->infinite || !element_get(data, "encoding", NULL);
-    for (const struct element *at = first_holder(layer, may_be_blank); at; at = next_holder(at)) {
+    for (const struct element *at = first_holder(layer, true); at; at = next_holder(at)) {
         struct tile_rect area = {0};
         if (!read_area(layer, at, &area, err))
             return false;

@@ -229,9 +229,11 @@ bool element_colour(const struct element *element, const char *key, struct pixel
     const char *digits = text + (text[0] == '#');
     size_t length = strlen(digits);
     guint64 number;
-    if ((length != 6 && length != 8) ||
+    if ((length != 3 && length != 6 && length != 8) ||
         !g_ascii_string_to_unsigned(digits, 16, 0, UINT32_MAX, &number, NULL))
         return refuse(key, text, "#RRGGBB or #AARRGGBB", err);
+    if (length == 3) /* each digit stands twice */
+        number = ((number & 0xf00) << 8 | (number & 0xf0) << 4 | (number & 0xf)) * 0x11;
     *value = (struct pixel){(uint8_t)(number >> 16), (uint8_t)(number >> 8), (uint8_t)number,
                             length == 8 ? (uint8_t)(number >> 24) : UINT8_MAX};
     return true;

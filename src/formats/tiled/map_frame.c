@@ -28,10 +28,12 @@ static bool read_shape(const struct element *map, struct projection_shape *shape
     if (orientation == ORIENTATION_ORTHOGONAL &&
         !element_choice(map, "renderorder", orders, &order, err))
         forgive(remarks, "%s; it is taken as the first", err->message);
-    if (orientation >= ORIENTATION_STAGGERED &&
-        !(element_choice(map, "staggeraxis", axes, &axis, err) &&
-          element_choice(map, "staggerindex", indexes, &index, err)))
-        return false;
+    if (orientation >= ORIENTATION_STAGGERED) {
+        if (!element_choice(map, "staggeraxis", axes, &axis, err))
+            forgive(remarks, "%s; it is taken as the first", err->message);
+        if (!element_choice(map, "staggerindex", indexes, &index, err))
+            forgive(remarks, "%s; it is taken as the first", err->message);
+    }
     if (orientation == ORIENTATION_HEXAGONAL &&
         !element_integer(map, "hexsidelength", -MAX_GRID_SIDE, MAX_GRID_SIDE, &side, err))
         return false;
@@ -47,6 +49,13 @@ static bool read_shape(const struct element *map, struct projection_shape *shape
     return true;
 }
 
+static bool read_side(const struct element *map, const char *key, bool infinite, int *side,
+                      struct error *err)
+{
+    return infinite ? element_integer(map, key, 0, MAX_DECLARED_SIDE, side, err)
+                    : element_require(map, key, 1, MAX_ZONE_SIDE, side, err);
+}
+
 /* A finite map covers its declared size at least; an infinite one, only its chunks. */
 static bool measure(struct map_frame *frame, const struct element *map, const GArray *layers,
                     struct error *err)
@@ -54,9 +63,8 @@ static bool measure(struct map_frame *frame, const struct element *map, const GA
     struct tile_rect *declared = &frame->declared;
     if (!element_flag(map, "infinite", &frame->infinite, err))
         return false;
-    int min = frame->infinite ? 0 : 1, max = frame->infinite ? MAX_DECLARED_SIDE : MAX_ZONE_SIDE;
-    if (!element_require(map, "width", min, max, &declared->width, err) ||
-        !element_require(map, "height", min, max, &declared->height, err))
+    if (!read_side(map, "width", frame->infinite, &declared->width, err) ||
+        !read_side(map, "height", frame->infinite, &declared->height, err))
         return false;
 
     struct tile_rect area = frame->infinite ? (struct tile_rect){0} : *declared;

@@ -44,7 +44,7 @@ json_t *number_lists_parse(const struct bytes *text, size_t *budget, struct erro
             g_string_append_c(lean, '\n');
     }
     g_string_append_len(lean, copied, end - copied);
-    return json_parse(lean->str, lean->len, err);
+    return json_parse_with_duplicates(lean->str, lean->len, err);
 }
 
 const char *number_list_text(const json_t *value, const struct bytes *text, size_t *size)
