@@ -69,8 +69,8 @@ const examples = unpackExamples();
 for (const name of examples.maps) {
   test(`Tiled's example ${name}`, async () => {
     const map = path.join(examples.folder, name);
-    // A few pixels of turned tiles and objects fall either way.
-    const allowed = /title|hexagonal_tile|sandbox/.test(name) ? 1e-4 : 0;
+    // A few pixels of turned tiles fall either way.
+    const allowed = /hexagonal_tile/.test(name) ? 1e-4 : 0;
     const share = shareThatDiffers(...(await pictures(map, await withTilesAlone(map))));
     assert.ok(share <= allowed, `${share} of the pixels differ`);
   });

@@ -63,12 +63,14 @@ export function randomMap(seed, orientation, { even = false } = {}) {
   });
   const corner = [16 * around(2), 16 * around(2)];
   const corners = [corner, [corner[0] + 16 * below(2), corner[1] + 16]];
+  // Columns of hexagons with an odd side outgrow Tiled's measure, and it leaves out the last ones.
+  const end = orientation === 'hexagonal' && onHalves ? corners[1][0] + 13 : Infinity;
   const size = { width: grid.width, height: grid.height };
   const tiles = (name) => {
     const format = ENCODINGS[below(ENCODINGS.length)];
     const attributes = { name, ...size, ...look() };
     return grid.infinite
-      ? chunkedLayer(attributes, corners, cell, format)
+      ? chunkedLayer(attributes, corners, (x) => cell() * (x < end), format)
       : layer(attributes, cell, format);
   };
 
