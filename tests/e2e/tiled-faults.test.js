@@ -1,10 +1,12 @@
 // What is wrong with a map and still opens in Tiled, and art that is easy to draw wrongly.
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { after, test } from 'node:test';
 import { assertProblem, form, times } from './support/api.js';
-import { run, startServer } from './support/server.js';
+import { run, scratch, startServer } from './support/server.js';
 import {
   CLEAR,
+  HORIZONTAL,
   art,
   asJson,
   assertAlike,
@@ -80,6 +82,10 @@ const forgiven = {
     [tag('tileset', { firstgid: 20, source: ':/automap-tiles.tsx' }), layer({}, one(21))],
     '":/automap-tiles.tsx" is built into Tiled',
   ],
+  'an alignment that cannot be read': [
+    sheet({ firstgid: 20, objectalignment: 'middle' }, { source: 'ground.png' }),
+    'tileset "sheet": objectalignment is "middle"',
+  ],
   'an object far outside the map': [objects({}, { gid: 5, x: 1e6 }), 'over 8192 px outside'],
 };
 
@@ -127,7 +133,16 @@ test('of two JSON members with one key, the last counts', async () => {
   assertAlike(await preview(server, files), plain, 0);
 });
 
-test('short colours, a stagger that cannot be read and a missing size open as in Tiled', async () => {
+test("JSON's signed ids, and an image layer's x and y, are read as Tiled reads them", async () => {
+  const files = await asJson(project(tag('imagelayer', {}, tag('image', { source: 'bush.png' }))));
+  const map = JSON.parse(files['map.tmj']);
+  map.layers[0].data = map.layers[0].data.map((gid) => gid && gid | HORIZONTAL);
+  Object.assign(map.layers[1], { x: 30, y: 40 });
+  const file = path.join(scratch({ ...files, 'map.tmj': JSON.stringify(map) }), 'map.tmj');
+  assertAlike(await rendered(file, '--crop'), await rasterize(file));
+});
+
+test('short colours, an unknown stagger and a missing size open as in Tiled', async () => {
   const grid = { orientation: 'staggered', staggeraxis: 'z', staggerindex: -1, infinite: 1 };
   const cells = chunkedLayer({ tintcolor: '#f84' }, [[0, 0]], (x) => 1 + (x % 4));
   const map = tmx({ ...grid, width: undefined, height: undefined }, groundTiles, cells);

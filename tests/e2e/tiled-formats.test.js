@@ -290,9 +290,9 @@ const faults = [
   [withData({ encoding: 'csv' }, '1,2.05'), 422, 'the cell at (1, 0) is "2.05"'],
   [withData({ encoding: 'csv' }, '1,4294967296'), 422, 'the cell at (1, 0) is "4294967296"'],
   [
-    { ...art, 'a.tmj': tmj({}, { data: [1, -2] }) },
+    { ...art, 'a.tmj': tmj({}, { data: [1, 2.5] }) },
     422,
-    'a.tmj: layer "layer": the cell at (1, 0) is "-2"',
+    'a.tmj: layer "layer": the cell at (1, 0) is "2.5"',
   ],
   [
     withData(zlibFormat, encodeCells(ones(196), zlibFormat).slice(0, 12)),

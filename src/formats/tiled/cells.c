@@ -114,13 +114,16 @@ static const char *skip_blanks(const char *text)
     return text;
 }
 
-/* With `lacking`, it may be short, and adds there by how much. */
-static bool decode_csv(const char *text, struct tile_rect area, uint32_t *gids, size_t *lacking,
-                       struct error *err)
+/* With `lacking`, it may be short, and adds there by how much. With `is_signed`, an id may be
+ * negative, as a script's 32-bit arithmetic leaves one that is flipped. */
+static bool decode_csv(const char *text, bool is_signed, struct tile_rect area, uint32_t *gids,
+                       size_t *lacking, struct error *err)
 {
     size_t wanted = (size_t)area.width * area.height, found = 0;
     for (text = skip_blanks(text); *text && found < wanted; found++) {
         const char *start = text;
+        bool is_negative = is_signed && *text == '-' && g_ascii_isdigit(text[1]);
+        text += is_negative;
         uint64_t gid = 0;
         for (; g_ascii_isdigit(*text) && gid <= UINT32_MAX; text++)
             gid = gid * 10 + (uint64_t)(*text - '0');
@@ -134,7 +137,7 @@ static bool decode_csv(const char *text, struct tile_rect area, uint32_t *gids, 
                         "the cell at (%d, %d) is \"%.*s\"; it must be a tile id",
                         area.x + (int)(found % area.width), area.y + (int)(found / area.width),
                         (int)MIN(strcspn(start, ",\r\n"), 20), start);
-        gids[found] = (uint32_t)gid;
+        gids[found] = (uint32_t)(is_negative ? -gid : gid);
         text = skip_blanks(end + (*end == ','));
     }
     if (lacking && found < wanted) {
@@ -223,7 +226,7 @@ static bool read_holder(const struct element *holder, struct cell_format format,
     if (!*skip_blanks(text))
         return true;
     size_t *lacking = holder->lists_tiles ? &reading->cells_lacking : NULL;
-    if (format.encoding == CSV ? !decode_csv(text, area, cells, lacking, err)
+    if (format.encoding == CSV ? !decode_csv(text, holder->from_json, area, cells, lacking, err)
                                : !decode_base64(text, format.compression, area, cells, err))
         return element_is(holder, "chunk") && fail_in(err, "chunk (%d, %d)", area.x, area.y);
     for (int y = 0; y < area.height; y++)

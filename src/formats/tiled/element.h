@@ -20,6 +20,7 @@ struct element {
     size_t attribute_count;
     GString *text;    /* NULL if there is none */
     bool lists_tiles; /* its text was made from <tile> elements */
+    bool from_json;
     struct element *first, *last, *next;
     json_t *json; /* the object that it stands for, if it is to be written back as JSON */
 };

@@ -117,7 +117,7 @@ static void move_edges(struct element *map, const GArray *layers, const struct m
             add_to(at, "y", in_map.y);
         }
         if (element_is(layer, "imagelayer"))
-            layer_move(layer, on_screen);
+            layer_move(&g_array_index(layers, struct flat_layer, i), on_screen);
     }
 }
 
@@ -125,7 +125,7 @@ static bool write_cells(struct element *map, const struct zone *zone, struct err
 {
     struct map_frame frame;
     struct remarks unheard = {0};
-    g_autoptr(GArray) layers = layers_flatten(map, NULL, &unheard, err);
+    g_autoptr(GArray) layers = layers_flatten(map, zone_options(zone), &unheard, err);
     if (!layers || !map_frame_read(&frame, map, layers, zone_options(zone), &unheard, err))
         return false;
     /* An infinite map has no edges, so its cells stay where they were. */

@@ -145,7 +145,7 @@ static void note_import(struct import *import, struct zone *zone, struct tile_re
 static bool read_map(struct import *import, struct element *map, struct stack *stack,
                      struct zone **zone, struct error *err)
 {
-    g_autoptr(GArray) layers = layers_flatten(map, import->options->hidden, &import->remarks, err);
+    g_autoptr(GArray) layers = layers_flatten(map, import->options, &import->remarks, err);
     if (!layers ||
         !map_frame_read(&import->frame, map, layers, import->options, &import->remarks, err))
         return false;

@@ -4,6 +4,7 @@
 
 #include "formats/tiled/element.h"
 #include "formats/tiled/remarks.h"
+#include "world/import_options.h"
 #include "world/resample.h"
 #include "world/zone.h"
 
@@ -13,6 +14,7 @@ struct flat_layer {
     const char *name;
     bool visible;
     struct point offset;     /* in the map's pixels */
+    struct point own_offset; /* without its groups' */
     double red, green, blue; /* of its tint */
     double opacity;          /* with its tint's */
     bool has_parallax;
@@ -22,12 +24,12 @@ struct flat_layer {
 /* Whether it is a layer of any kind, or a group. */
 bool element_is_layer(const struct element *element);
 
-/* Of struct flat_layer, bottom first. They point into `map`. The layers and groups that `hidden`
- * names, in any letter case, are not visible; it is NULL-ended, or NULL. */
-GArray *layers_flatten(struct element *map, char *const *hidden, struct remarks *remarks,
-                       struct error *err);
-/* Adds to the offset of a layer that has been flattened, in the map's pixels. */
-void layer_move(struct element *layer, struct point by);
+/* Of struct flat_layer, bottom first. They point into `map`. The layers and groups that `options`
+ * hides, in any letter case, are not visible. */
+GArray *layers_flatten(struct element *map, const struct import_options *options,
+                       struct remarks *remarks, struct error *err);
+/* Adds to the layer's offset in its file, in the map's pixels. */
+void layer_move(const struct flat_layer *flat, struct point by);
 /* Whether anything on it could be seen. */
 bool layer_shows(const struct flat_layer *layer);
 /* Its tint and opacity as a zone's layer has them. */

@@ -50,6 +50,7 @@ static struct element *add_element(const struct conversion *c, struct element *p
     if (!element_charge(c->budget, 1, 0, c->err))
         return NULL;
     struct element *element = element_new(parent, name);
+    element->from_json = true;
     element->json = c->to_write_back ? json_incref(object) : NULL;
     return element;
 }

@@ -200,8 +200,8 @@ static bool read_tiles(const struct reading *reading, const struct element *elem
     return true;
 }
 
-static bool read_placing(struct tileset *tileset, const struct element *element,
-                         enum orientation orientation, struct error *err)
+static bool read_placing(const struct reading *reading, const struct element *element,
+                         struct error *err)
 {
     static const char *const alignments[] = {
         "topleft",    "top",    "topright",    "left",        "center", "right",
@@ -211,10 +211,14 @@ static bool read_placing(struct tileset *tileset, const struct element *element,
     static const char *const fills[] = {"stretch", "preserve-aspect-fit", NULL};
     enum { BOTTOM_LEFT = 6, BOTTOM = 7, UNSPECIFIED = 9 };
 
+    struct tileset *tileset = reading->tileset;
+    enum orientation orientation = reading->all->frame->projection.shape.orientation;
     const struct element *offset = element_child(element, "tileoffset");
     int alignment = UNSPECIFIED, size = 0, fill = 0;
-    if (!element_choice(element, "objectalignment", alignments, &alignment, err) ||
-        !element_choice(element, "tilerendersize", sizes, &size, err) ||
+    if (!element_choice(element, "objectalignment", alignments, &alignment, err))
+        forgive(reading->all->remarks, "%s: %s; it is taken as the last", reading->place,
+                err->message);
+    if (!element_choice(element, "tilerendersize", sizes, &size, err) ||
         !element_choice(element, "fillmode", fills, &fill, err))
         return false;
     if (!element_number(offset, "x", -MAX_PIXEL_VALUE, MAX_PIXEL_VALUE, &tileset->offset.x, err) ||
@@ -282,8 +286,7 @@ struct tileset *tileset_read(struct tileset_reading *all, const struct element *
         g_strdup_printf("%.150s%stileset \"%.64s\"", is_external ? file->path : "",
                         is_external ? ": " : "", tileset->name);
     struct reading reading = {all, tileset, file, place};
-    if (!read_placing(tileset, element, all->frame->projection.shape.orientation, err) ||
-        !read_tiles(&reading, element, err)) {
+    if (!read_placing(&reading, element, err) || !read_tiles(&reading, element, err)) {
         fail_in(err, "%s", place);
         tileset_free(tileset);
         return NULL;
