@@ -131,6 +131,10 @@ test('painting needs the token, which stays out of URLs while reads are open', a
   const urls = [];
   page.on('request', (request) => urls.push(request.url()));
   await untilText(page, '#identity', /^Read only$/);
+  const viewport = page.viewportSize();
+  await page.setViewportSize({ width: 360, height: 720 });
+  await untilText(page, '.title', /Read only/);
+  await page.setViewportSize(viewport);
   await designer.press('2');
   await designer.drag([15, 16]);
   const writing = '#toolbar, #undo, #upload, #create, #delete, #duplicate, #resize, #start-draft';

@@ -76,10 +76,13 @@ test('walls stop the character if the designer wants, and doors do not', async (
 test('the screen says why it is empty, for as long as it is', async (t) => {
   const options = { expectedErrors: [status(503)] };
   const { page } = await Designer.open(t, server, 'hall', options);
+  const contentType = 'application/problem+json';
   const json = { detail: 'too many bakes are waiting' };
-  await page.route(/\/chunks\//, (route) => route.fulfill({ status: 503, json }));
+  await page.route(/\/chunks\//, (route) => route.fulfill({ status: 503, contentType, json }));
   await page.keyboard.press('p');
-  await untilText(page, '#play-problem:visible', /too many bakes|503/);
+  await untilText(page, '#play-problem:visible', /could not be loaded: too many bakes/);
+  await page.route(/\/chunks\//, (route) => route.fulfill({ status: 503, body: '<h1>503</h1>' }));
+  await untilText(page, '#play-problem:visible', /^The server is busy or away. Trying again…$/);
   await page.unrouteAll();
   await page.locator('#play-problem').waitFor({ state: 'hidden' });
   await server.kill();

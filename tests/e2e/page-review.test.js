@@ -119,8 +119,11 @@ test('a draft is painted, compared, settled on the map, published and discarded'
   await untilTiles(server, 'town', [14, 16], ['141414']);
   await press(page, 'Keep live');
   await page.waitForURL(/&x=17&y=16&zoom=0&compare=live$/);
+  await press(page, 'Publish');
+  await untilText(page, '.notice', /Settle the conflicts first/);
   await page.mouse.click(designer.middle.x, designer.middle.y);
   await untilText(page, '#conflict-count', /all settled$/);
+  assert.equal(await page.locator('.notice').count(), 0);
   await assertAccessible(page);
 
   await press(page, 'Publish');

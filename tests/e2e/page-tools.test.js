@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, test } from 'node:test';
-import { openPage } from './support/browser.js';
+import { openPage, status } from './support/browser.js';
 import { Designer, submit, untilText, untilTiles } from './support/page.js';
 import { decodePng, root, seeded, startServer, until } from './support/server.js';
 import { HORIZONTAL, layer, png, sheet, tmx, upload } from './support/tiled.js';
@@ -149,6 +149,31 @@ test('a zone is resized around the view, in one step', async (t) => {
   await designer.inOneStep(() => submit(page));
   await untilTiles(server, 'yard', [0, 17], ['0011']);
   await page.waitForURL(/&x=18&y=16&/);
+});
+
+test('an undo that would cut off a later edit says so, until its zone is left', async (t) => {
+  for (const name of ['grown', 'next']) await server.putZone(name, { width: 20, height: 20 });
+  const designer = await Designer.open(t, server, 'grown', { expectedErrors: [status(409)] });
+  const { page } = designer;
+  await page.locator('#resize').click();
+  await page.locator('#resize-dialog').getByLabel('Width').fill('25');
+  await submit(page);
+  await page.locator('#resize-dialog').waitFor({ state: 'hidden' });
+  await server.edit('grown', { x: 23, y: 3, tile: 'water' });
+  await designer.press('Control+z');
+  const refusal = /^Could not undo: tile 23, 3 on ground has been painted since, .* cut it off\.$/;
+  await untilText(page, '.notice p', refusal);
+
+  await page.getByLabel('Show ground').uncheck();
+  await page.getByTitle('wall (code 2)').click();
+  await designer.drag([16, 16]);
+  await untilText(page, '.notice p', /layer is hidden/);
+  await page.getByLabel('Show ground').check();
+  assert.match((await page.locator('.notice p').allInnerTexts()).join(), refusal);
+  await page.getByLabel('Show ground').uncheck();
+  await designer.drag([16, 16]);
+  await designer.turnTo('next');
+  assert.equal(await page.locator('.notice').count(), 0);
 });
 
 test('tools work on the tile under the pointer in every orientation', async (t) => {

@@ -103,7 +103,9 @@ test('objects are outlined, named, searched and read, over the background colour
     tag('object', chest, tag('properties', {}, property('gold', 'int', 25))),
     tag('object', { id: 3, name: 'spawn', x: 400, y: 400 }, tag('point')),
   );
-  const map = tmx({ backgroundcolor: '#336699' }, tilesets, ground, objects);
+  const trap = tag('object', { id: 4, name: 'trap', x: 64, y: 64 }, tag('point'));
+  const unseen = tag('objectgroup', { name: 'secrets', visible: 0 }, trap);
+  const map = tmx({ backgroundcolor: '#336699' }, tilesets, ground, objects, unseen);
   const { name } = await upload(server, { ...art, 'map.tmx': map });
   const designer = await Designer.open(t, server, name, { camera: { x: 3, y: 3 } });
   const { page } = designer;
@@ -116,6 +118,8 @@ test('objects are outlined, named, searched and read, over the background colour
   await assertAccessible(page);
   await page.getByLabel('Find an object').fill('GOLD 25');
   await untilText(page, '#objects li', /^<i>chest<\/i>\sloot$/);
+  await page.getByLabel('Find an object').fill('trap');
+  await untilText(page, '#objects li', /^trap\ssecrets, hidden$/);
   await page.getByLabel('Find an object').fill('dragon');
   await untilText(page, '#objects-note:visible', /No object matches/);
   await page.getByLabel('Find an object').fill('spawn');

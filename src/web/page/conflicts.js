@@ -3,6 +3,7 @@
 import { find, setText } from './dom.js';
 import { count } from './format.js';
 import { layerOffset, minus, oneTile, plus, samePoint, tileAt } from './geometry.js';
+import { retract } from './notices.js';
 import { describeCell } from './palette.js';
 import { outlinesOnShown, reviewed } from './review.js';
 import { openZone, shown, shownZone, Value, wanted } from './state.js';
@@ -75,6 +76,7 @@ function show() {
   }
   marks.current.show(list.length > 0 ? outlinesOf([list[current]]) : []);
   find('#conflicts').hidden = list.length === 0;
+  if (!all || unsettled(all) === 0) retract('settle');
   if (!all || list.length === 0) return;
 
   const [left, conflict] = [unsettled(all), list[current]];

@@ -65,7 +65,7 @@ export class FormDialog {
   async #run(submit, closed) {
     const topic = find('h2', HTMLElement, this.form).textContent?.replace(/\?$/, '') ?? '';
     const tell = (/** @type {string} */ text) =>
-      notify(`${topic}: ${text}`, { kind: 'warning', topic });
+      notify(`${topic}: ${text}`, { kind: 'warning', topic, anyZone: true });
     let timer = 0;
     closed.onabort = () => (timer = setTimeout(tell, STOPPING_MS, 'it is too late to cancel.'));
     this.showProblem(null);

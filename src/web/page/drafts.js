@@ -66,7 +66,7 @@ async function publish() {
   const [draft, live] = [openZone(), liveZone()];
   const found = await rehearse(draft);
   if (unsettled(found) > 0) {
-    if (comparison.value === 'live') notify('Settle the conflicts first.');
+    if (comparison.value === 'live') notify('Settle the conflicts first.', { topic: 'settle' });
     review('live');
     return;
   }

@@ -3,7 +3,7 @@
 /** @import { Chunk, Manifest, ZoneSummary } from './api.js' */
 import TileMapRenderer from '../client.mjs';
 import { getJson, hasStatus, token, zonePath } from './api.js';
-import { refresher, retractErrors } from './notices.js';
+import { refresher, retractZoneNotices } from './notices.js';
 import { access, change, online, wanted, zone, zones } from './state.js';
 import { hasTurn } from './turns.js';
 
@@ -107,7 +107,7 @@ function takeList(list) {
 export function startFeed() {
   wanted.watch(() => {
     disconnect();
-    retractErrors();
+    retractZoneNotices();
     listed = 0;
     zone.value = null;
     connect();

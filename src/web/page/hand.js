@@ -6,12 +6,12 @@ import { cellsOf, knownCells } from './cells.js';
 import { find } from './dom.js';
 import { oneTile, samePoint } from './geometry.js';
 import { visibleLayers } from './layers.js';
-import { notify, refresher } from './notices.js';
+import { notify, refresher, retract } from './notices.js';
 import { untilDrawn } from './picture.js';
 import { Sketch } from './sketch.js';
 import { arrivals } from './sprites.js';
 import { access, activeLayer, change, comparison, hovered, mayPaint } from './state.js';
-import { openZone, sameShape, shown, tool, Value, zone } from './state.js';
+import { openZone, sameShape, shown, shownLayers, tool, Value, zone } from './state.js';
 import { floodPreviewArea, tools } from './tools.js';
 
 /** Whether a press would pan or follow a finger, so that nothing is to be shown of a click. */
@@ -30,9 +30,9 @@ export function hasTool() {
 export function begin(tile, name = tool.value) {
   drop();
   if (activeLayer.value < 0) {
-    notify('This zone has no tile layer.');
+    notify('This zone has no tile layer.', { topic: 'layer' });
   } else if (PAINTING_TOOLS.includes(name) && !visibleLayers().includes(activeLayer.value)) {
-    notify('The chosen layer is hidden. Show it, or choose another, to paint.');
+    notify('The chosen layer is hidden. Show it, or choose another, to paint.', { topic: 'layer' });
   } else {
     inHand.value = { gesture: tools[name](tile), sketch: new Sketch(), at: tile };
     redraw();
@@ -102,6 +102,7 @@ export function startHand() {
   startPreview();
   for (const value of [arrivals, brush]) value.watch(redraw);
   for (const value of [tool, comparison]) value.watch(drop);
+  for (const value of [activeLayer, shownLayers]) value.watch(() => retract('layer'));
   access.watch((now) => now?.write || (tool.value = 'pan'));
   shown.watch((now, before) => {
     if (sameShape(now, before)) return;

@@ -7,7 +7,8 @@ const SHOWN_MS = 6000;
 const RETRY_MS = 2000;
 const MOST_SHOWN = 3;
 
-/** @type {Map<string, {element: HTMLElement, text: string, times: number}>} By topic. */
+/** @typedef {{element: HTMLElement, text: string, times: number, anyZone: boolean}} Notice */
+/** @type {Map<string, Notice>} By topic. */
 const notices = new Map();
 
 /** @param {string} topic */
@@ -21,14 +22,20 @@ export function retractErrors() {
   for (const [topic, { element }] of notices) if (element.matches('.error')) retract(topic);
 }
 
+/** For when the user leaves a zone: what was said of it would be read as said of the next. */
+export function retractZoneNotices() {
+  for (const [topic, { anyZone }] of notices) if (!anyZone) retract(topic);
+}
+
 /**
  * @param {string} text
  * @param {object} [options]
  * @param {'news' | 'warning' | 'error'} [options.kind] News goes by itself; the rest waits.
  * @param {string} [options.topic] A notice takes the place of the last one on its topic.
  * @param {{label: string, run: () => void}} [options.action]
+ * @param {boolean} [options.anyZone] It holds whichever zone is open.
  */
-export function notify(text, { kind = 'news', topic = text, action } = {}) {
+export function notify(text, { kind = 'news', topic = text, action, anyZone = false } = {}) {
   const last = notices.get(topic);
   const times = kind !== 'news' && last?.text === text ? last.times + 1 : 1;
   const words = make('p', { tabIndex: 0 }, times > 1 ? `${text} (${times} times)` : text);
@@ -41,7 +48,7 @@ export function notify(text, { kind = 'news', topic = text, action } = {}) {
 
   retract(topic);
   [...notices.keys()].slice(0, 1 - MOST_SHOWN).forEach(retract);
-  notices.set(topic, { element, text, times });
+  notices.set(topic, { element, text, times, anyZone });
   find('#notices').append(element);
   if (kind === 'news') setTimeout(dismiss, SHOWN_MS);
 }
@@ -79,8 +86,8 @@ export function refresher(failure, refresh) {
   const run = latest(
     () => refresh().then(() => retract(failure)),
     (error) => {
-      if (hasStatus(error, 0, 401, 404)) return;
       retract(failure);
+      if (hasStatus(error, 0, 401, 404)) return;
       notify(`${failure}: ${cause(error)}`, { kind: 'error', topic: failure });
       if (hasStatus(error, 503)) setTimeout(run, RETRY_MS);
     },

@@ -8,6 +8,7 @@ import { projectionOf } from './geometry.js';
 import { Hero } from './hero.js';
 import { ARROWS } from './keys.js';
 import { layerName, tileLayers } from './layers.js';
+import { cause } from './notices.js';
 import { describeCell } from './palette.js';
 import { smallScreen } from './panels.js';
 import { change, comparison, online, openZone, zone } from './state.js';
@@ -134,6 +135,15 @@ function isWall({ x, y }) {
   return renderer.stands(x, y) && !isPassage;
 }
 
+/** @param {string | null} problem In the client's words, which are for programmers. */
+function explain(problem) {
+  if (!online.value) return 'The server cannot be reached.';
+  if (!problem) return '';
+  // With no reason given, it is a gateway that answers in the server's place.
+  if (/replied with 50[234]$/.test(problem)) return 'The server is busy or away. Trying again…';
+  return `The map could not be loaded: ${cause(problem)}`;
+}
+
 /** @param {Hero} hero */
 function draw({ actor }) {
   context.clearRect(0, 0, viewport.clientWidth, viewport.clientHeight);
@@ -145,7 +155,7 @@ function draw({ actor }) {
   setText('#play-bytes', size(bytes));
   setText('#play-blits', String(blits));
   setText('#play-memory', size(totalBytes));
-  setText('#play-problem', online.value ? (problem ?? '') : 'The server cannot be reached.');
+  setText('#play-problem', explain(problem));
 }
 
 function play() {

@@ -11,11 +11,11 @@ import { find, make, setText } from './dom.js';
 import { count } from './format.js';
 import { layerOffset, minus, oneTile, outlines, plus } from './geometry.js';
 import { LazyImage } from './images.js';
-import { cause, notify, refresher } from './notices.js';
+import { cause, notify, refresher, retract } from './notices.js';
 import { offerPanel, openPanel } from './panels.js';
 import { change, comparison, openZone, shown, shownZone, side, Value, zone } from './state.js';
 import { summarize } from './summary.js';
-import { commit, sparedText } from './undo.js';
+import { commit, explainRefusal, sparedText } from './undo.js';
 import { goTo, map, Marks } from './viewer.js';
 
 // Past this many cells, each layer's changes are outlined as a whole.
@@ -89,12 +89,13 @@ export const reload = refresher('The comparison could not be made', async () => 
     if (comparison.value !== what) return;
     const corners = () => outlinesOnShown(changedAreas(loaded.diff)).flat();
     reviewed.value = loaded;
+    retract('compare');
     if (shouldGoThere && corners().length > 0) goTo(corners());
     shouldGoThere = false;
   } catch (error) {
     if (!hasStatus(error, 400, 404, 422)) throw error;
     if (comparison.value === what) comparison.value = null;
-    notify(`That cannot be compared: ${cause(error)}`, { kind: 'warning' });
+    notify(`That cannot be compared: ${cause(error)}`, { kind: 'warning', topic: 'compare' });
   }
 });
 
@@ -144,7 +145,8 @@ function showMode() {
 function takeBack(revision) {
   const text = 'What it changed is put back, as a new revision. Later changes stay.';
   confirmThen({ title: `Take back revision ${revision}?`, text, verb: 'Take back' }, async () => {
-    const reply = await commit(openZone(), 'take-back', { revision, spare_repainted: true });
+    const body = { revision, spare_repainted: true };
+    const reply = await commit(openZone(), 'take-back', body).catch(explainRefusal);
     const done = `Took back revision ${revision}: ${count(reply.changed, 'tile')} changed.`;
     const kind = reply.conflict_count > 0 ? 'warning' : 'news';
     notify(`${done} ${sparedText(reply.conflict_count)}`.trim(), { kind, topic: 'spared' });

@@ -186,13 +186,15 @@ function tell(name, { warnings = [], unchanged, discarded }) {
     const lost = `${count(discarded.tiles, 'tile')} painted here`;
     remarks.unshift(`It took the place of ${lost}. Undo, or see revision ${discarded.revision}.`);
   }
-  if (remarks.length === 0) notify(`${news}.`);
-  else notify([`${news}, with warnings:`, ...remarks].join('\n'), { kind: 'warning' });
+  // It names its zone, which is only now being opened. The next upload of that zone outdates it.
+  const options = { topic: `uploaded ${name}`, anyZone: true };
+  if (remarks.length === 0) notify(`${news}.`, options);
+  else notify([`${news}, with warnings:`, ...remarks].join('\n'), { ...options, kind: 'warning' });
 }
 
 /** @param {string} name @param {number} [revision] What the zone was at, if there was one. */
 function tellStopped(name, revision) {
-  notify('The upload was stopped.', { topic: 'stopped' });
+  notify('The upload was stopped.', { topic: 'stopped', anyZone: true });
   stopped = { name, revision, until: performance.now() + IN_DOUBT_MS };
 }
 
@@ -203,7 +205,7 @@ function checkStopped() {
   if (zones.value?.find((zone) => zone.name === name)?.revision === revision) return;
   stopped = null;
   const text = `${name} has changed, so Cancel may have come too late. See its history.`;
-  notify(text, { kind: 'warning', topic: 'stopped' });
+  notify(text, { kind: 'warning', topic: 'stopped', anyZone: true });
 }
 
 /** @param {AbortSignal} cancelled */
