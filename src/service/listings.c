@@ -10,14 +10,14 @@
 #include "world/lineage.h"
 #include "world/match.h"
 
-static json_t *summarise(const struct zone *zone)
+static json_t *summarise(const struct zone *zone, bool with_lineage)
 {
     json_t *summary =
         json_pack("{s:s, s:i, s:i, s:s?, s:I}", "name", zone->name, "width", zone->width, "height",
                   zone->height, "biome", *zone->biome ? zone->biome : NULL, "revision",
                   (json_int_t)zone->revision);
     const struct lineage *lineage = zone->lineage; /* NULL if it was read from a file */
-    if (lineage)
+    if (lineage && with_lineage)
         json_object_update_new(
             summary,
             json_pack("{s:I, s:s?, s:o}", "created", (json_int_t)lineage->created, "draft_of",
@@ -29,6 +29,7 @@ static json_t *summarise(const struct zone *zone)
 struct bytes *zone_list_json(struct service *service, struct zone_search search)
 {
     g_autoptr(GPtrArray) zones = zones_list(service->zones);
+    bool is_search = search.part || search.after || search.limit > 0;
     json_t *page = json_array();
     json_int_t total = 0;
     const char *last = NULL;
@@ -42,12 +43,12 @@ struct bytes *zone_list_json(struct service *service, struct zone_search search)
             continue;
         has_more = search.limit > 0 && (int64_t)json_array_size(page) == search.limit;
         if (!has_more) {
-            json_array_append_new(page, summarise(zone));
+            json_array_append_new(page, summarise(zone, is_search));
             last = zone->name;
         }
     }
     json_t *list = json_pack("{s:o}", "zones", page);
-    if (search.part || search.after || search.limit > 0)
+    if (is_search)
         json_object_update_new(
             list, json_pack("{s:I, s:s?}", "total", total, "next", has_more ? last : NULL));
     return json_to_bytes(list);
@@ -75,7 +76,7 @@ static json_t *manifest_describe(const struct chunks *chunks, struct encoding en
     struct bounds extent = zone_extent(zone);
     struct scene_rect box = bounds_rect(extent);
     struct map_layout map = map_layout(zone);
-    json_t *manifest = summarise(zone);
+    json_t *manifest = summarise(zone, true);
     if (zone->lineage)
         json_object_set_new(manifest, "shape", json_string(hash_text(match_key(zone)).digits));
     json_object_update_new(

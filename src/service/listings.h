@@ -7,7 +7,8 @@
 
 #include "service/service.h"
 
-/* With both texts NULL and no limit, it is all the zones, without `total` and `next`. */
+/* With both texts NULL and no limit, it is all the zones, without `total`, `next` and their
+ * lineage. */
 struct zone_search {
     const char *part;  /* of the name, in any letter case */
     const char *after; /* a name */

@@ -271,7 +271,7 @@ test('Cancel stops an upload, or says that it came too late', async (t) => {
   // The list of zones is read before the dialog closes, so holding it keeps the dialog open.
   await throttle(-1, 0);
   const held = [];
-  await page.route('**/v1/zones', (route) => held.push(route));
+  await page.route(/\/v1\/zones\?/, (route) => held.push(route));
   await begin();
   await until(async () => (await server.json('/v1/zones/big')).width === 500);
   await page.locator('#upload-progress:indeterminate').waitFor();

@@ -30,7 +30,7 @@ export const poll = refresher('The list of zones could not be read', async () =>
     return;
   }
   const [list, stats] = await Promise.all([
-    getJson('v1/zones', options),
+    getJson('v1/zones?q=', options),
     getJson('v1/stats', options),
   ]);
   zones.value = list.zones;
