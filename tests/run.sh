@@ -12,8 +12,10 @@ passed=0
 failed=0
 
 # What these add to the other tests runs on one thread, or in another program.
-threadless='^(bake|biome|built_in_art|chunks|edits|geometry|grids?|json|openapi|paths|view)_test$'
-threadless+='|^(commands|edge|install|manual|monitoring|settings|tiled-(formats|pictures))\.'
+threadless='^(atlas|bake|biome|built_in_art|chunks|edits|geometry|grids?|import|json|merge|openapi'
+threadless+='|paths|png_writer|projection|resample|snapshot|view|zone)_test$'
+threadless+='|^(commands|diff-command|edge|install|manual|monitoring|pack|push.*|released|render'
+threadless+='|settings|systemd|tiled-.*)\.'
 
 is_chosen() {
     [[ ${ISOBAKE_SANITIZER:-} == thread && ${1##*/} =~ $threadless ]] && return 1
@@ -77,10 +79,10 @@ tap_total() {
 }
 
 run_e2e_tests() {
-    local file files=()
+    local file files=() in_browser='support/(browser|webdriver)\.js|/declarations\.js'
     for file in tests/e2e/*.test.js; do
         # A browser adds minutes under a sanitizer, and no server code that the rest leave out.
-        if [[ -n ${ISOBAKE_SANITIZER:-} ]] && grep -q 'support/browser.js' "$file"; then continue; fi
+        if [[ -n ${ISOBAKE_SANITIZER:-} ]] && grep -qE "$in_browser" "$file"; then continue; fi
         if is_chosen "$file"; then files+=("$file"); fi
     done
     ((${#files[@]})) || return 0
