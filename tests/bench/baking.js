@@ -44,11 +44,12 @@ async function bakeRow(server, zone, cut, art, target) {
     async () => JSON.parse((await execute(program, Object.keys(files), options)).stdout),
   );
   const [faster, larger] = [libpng.ms / ours.ms, ours.bytes / libpng.bytes];
+  const fromOutside = factor(libpng.ms / ours.outside);
   return {
     work: `a ${cut === 'squares' ? 'square' : 'chunk'} of ${art}`,
     ours: `${rounded(ours.ms)} ms (${rounded(ours.outside)} from outside), ${size(ours.bytes)}`,
     peer: `libpng: ${rounded(libpng.ms)} ms, ${size(libpng.bytes)}`,
-    result: `${factor(faster)} as fast (${factor(libpng.ms / ours.outside)}), ${factor(larger)} the bytes`,
+    result: `${factor(faster)} as fast (${fromOutside}), ${factor(larger)} the bytes`,
     target: `${target.speed}x, ${target.bytes}x`,
     holds: faster >= target.speed && larger <= target.bytes,
   };

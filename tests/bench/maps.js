@@ -48,7 +48,8 @@ export function flareMap(width = 50, height = 60) {
   const layers = [...text.matchAll(/^type=(background|object)\ndata=\n([\d,\n]+)/gm)].map(
     ([, name, csv]) => ({ name, rows: csv.trim().split('\n').map((row) => row.match(/\d+/g)) }),
   );
-  const { images, offset } = flareTiles(new Set(layers.flatMap(({ rows }) => rows.flat().map(Number))));
+  const used = new Set(layers.flatMap(({ rows }) => rows.flat().map(Number)));
+  const { images, offset } = flareTiles(used);
   const known = new Set(images.map(({ id }) => id));
   const cellsOf = (rows) =>
     Array.from({ length: width * height }, (_, i) => {
@@ -64,7 +65,8 @@ export function flareMap(width = 50, height = 60) {
     `<tileoffset x="${offset.x}" y="${offset.y}"/>`,
     ...images.map(
       (each) =>
-        `<tile id="${each.id}"><image source="${each.id}.png" width="${each.width}" height="${each.height}"/></tile>`,
+        `<tile id="${each.id}"><image source="${each.id}.png" ` +
+        `width="${each.width}" height="${each.height}"/></tile>`,
     ),
     '</tileset>',
     ...layers.map(

@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import test from 'node:test';
 
 const read = (path) => fs.readFileSync(new URL(path, import.meta.url), 'utf8');
-const Projection = new Function(`${read('../../src/web/client/projection.js')} return Projection`)();
+const source = read('../../src/web/client/projection.js');
+const Projection = new Function(`${source} return Projection`)();
 const table = JSON.parse(read('../projections.json'));
 
 function walked(projection, ...box) {

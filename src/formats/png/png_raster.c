@@ -40,7 +40,7 @@ void png_scratch_free(struct png_scratch *scratch)
 
 static void *reserve(struct buffer *buffer, size_t size)
 {
-    if (buffer->capacity < size) {
+    if (!buffer->data || buffer->capacity < size) {
         g_free(buffer->data);
         *buffer = (struct buffer){g_malloc(size), size};
     }
