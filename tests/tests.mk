@@ -34,6 +34,8 @@ check_PROGRAMS = \
 	tests/unit/zone_test
 
 check_LIBRARIES = libtest.a
+# Only the ThreadSanitizer build links it.
+EXTRA_libtest_a_SOURCES = tests/tsan_glib.c
 libtest_a_SOURCES = \
 	tests/unit/random_scene.c tests/unit/random_scene.h \
 	tests/unit/reference.c tests/unit/reference.h \
