@@ -57,6 +57,8 @@ EXTRA_DIST += tests/.npmrc tests/bench tests/culling.json tests/projections.json
 .PHONY: list-tests tidy
 list-tests:
 	@echo $(TESTS)
+# With its default of 225,000 nodes a function, the analyser alone takes a quarter of CI.
 tidy:
 	printf '$(srcdir)/%s\n' $(FILES) | xargs -I % -P `nproc` \
-		clang-tidy --quiet % -- $(DEFS) $(AM_CPPFLAGS) -std=c11
+		clang-tidy --quiet % -- $(DEFS) $(AM_CPPFLAGS) -std=c11 \
+		-Xclang -analyzer-config -Xclang max-nodes=25000
