@@ -14,9 +14,10 @@ struct pool {
     struct pool_options options;
     struct pool *large; /* NULL if there is one lane */
     pthread_t *threads;
-    pthread_mutex_t lock; /* guards the tasks and `closing` */
-    pthread_cond_t wake;
+    pthread_mutex_t lock; /* guards the rest */
     GQueue tasks;
+    /* The condition of each thread that waits. The latest is woken first: its caches are warm. */
+    GQueue idle;
     bool closing;
 };
 
@@ -24,11 +25,25 @@ struct pool {
 static struct task *take_task(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    while (pool->tasks.length == 0 && !pool->closing)
-        pthread_cond_wait(&pool->wake, &pool->lock);
+    pthread_cond_t wake = PTHREAD_COND_INITIALIZER;
+    while (pool->tasks.length == 0 && !pool->closing) {
+        g_queue_push_head(&pool->idle, &wake);
+        pthread_cond_wait(&wake, &pool->lock);
+        g_queue_remove(&pool->idle, &wake); /* if it woke by itself */
+    }
+    pthread_cond_destroy(&wake);
     struct task *task = g_queue_pop_head(&pool->tasks);
     pthread_mutex_unlock(&pool->lock);
     return task;
+}
+
+/* Under the lock. False if none waits. */
+static bool wake_one(struct pool *pool)
+{
+    pthread_cond_t *wake = g_queue_pop_head(&pool->idle);
+    if (wake)
+        pthread_cond_signal(wake);
+    return wake != NULL;
 }
 
 static void *work(void *argument)
@@ -55,7 +70,6 @@ static struct pool *lane_new(const struct pool_options *options, int threads)
     pool->options.threads = threads;
     pool->threads = g_new(pthread_t, threads);
     pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->wake, NULL);
     for (int i = 0; i < threads; i++)
         pool->threads[i] = thread_start(work, pool);
     return pool;
@@ -81,7 +95,7 @@ bool pool_submit(struct pool *pool, pool_job *job, void *argument)
     if (has_room) {
         g_queue_push_tail(&pool->tasks,
                           g_memdup2(&(struct task){job, argument}, sizeof(struct task)));
-        pthread_cond_signal(&pool->wake);
+        wake_one(pool);
     }
     pthread_mutex_unlock(&pool->lock);
     return has_room;
@@ -104,11 +118,11 @@ static void lane_free(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;
-    pthread_cond_broadcast(&pool->wake);
+    while (wake_one(pool))
+        continue;
     pthread_mutex_unlock(&pool->lock);
     for (int i = 0; i < pool->options.threads; i++)
         pthread_join(pool->threads[i], NULL);
-    pthread_cond_destroy(&pool->wake);
     pthread_mutex_destroy(&pool->lock);
     g_free(pool->threads);
     g_free(pool);
