@@ -10,6 +10,8 @@ const FARTHEST_TILE = 100_000;
 const SETTLE_MS = 150;
 
 let restoring = false;
+/** The fragment as it was last read or written. Another is a link whose event has yet to come. */
+let known = '';
 
 function fields() {
   return new URLSearchParams(location.hash.slice(1));
@@ -50,7 +52,8 @@ function restoreView() {
 }
 
 export function record() {
-  if (!zone.value || restoring || fields().get('zone') !== zone.value.name) return;
+  if (restoring || location.hash !== known) return;
+  if (!zone.value || fields().get('zone') !== zone.value.name) return;
   const { x, y } = centre();
   const [{ origin }, compared] = [shownZone(), comparison.value];
   const parts = [zoneAddress(zone.value.name), `origin=${origin.x},${origin.y}`];
@@ -61,9 +64,11 @@ export function record() {
   else if (compared) parts.push(`compare=${compared.from}-${compared.to}`);
   if (compared && side.value === 'before') parts.push('side=before');
   history.replaceState(null, '', parts.join('&'));
+  known = location.hash;
 }
 
 function follow() {
+  known = location.hash;
   restoring = true;
   wanted.value = fields().get('zone') ?? '';
   finishRestoring();
