@@ -67,8 +67,9 @@ bool parse_options(GOptionContext *context, int *argc, char ***argv, int operand
         return false;
     }
     if (wants_help) {
-        g_autofree char *help = g_option_context_get_help(context, false, NULL);
+        char *help = g_option_context_get_help(context, false, NULL);
         fputs(help, stdout);
+        g_free(help);
         exit(EXIT_SUCCESS);
     }
     /* GLib leaves "--" in place when an operand after it starts with a dash. */
