@@ -4,6 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
 
+// The whole browser draws its own toolbars for every window, which slows the tests down.
+const PROGRAM = 'chromium-headless-shell';
 const FLAGS = [
   '--disable-gpu',
   '--disable-quic',
@@ -16,8 +18,8 @@ const FLAGS = [
 
 function findChromium() {
   const folders = process.env.PATH.split(path.delimiter);
-  const found = folders.map((folder) => path.join(folder, 'chromium')).find(fs.existsSync);
-  assert.ok(found, 'there is no chromium on PATH');
+  const found = folders.map((folder) => path.join(folder, PROGRAM)).find(fs.existsSync);
+  assert.ok(found, `there is no ${PROGRAM} on PATH`);
   return found;
 }
 
