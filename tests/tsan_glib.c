@@ -48,3 +48,11 @@ void g_atomic_rc_box_release(void *box)
 {
     g_atomic_rc_box_release_full(box, NULL);
 }
+
+/* Nor can it see the lock under which glibc reads the time zone, as libzip has it do. */
+const char *__tsan_default_suppressions(void);
+
+const char *__tsan_default_suppressions(void)
+{
+    return "race:tzset_internal\n";
+}
