@@ -50,7 +50,7 @@ void g_atomic_rc_box_release(void *box)
 }
 
 /* Nor can it see the lock under which glibc reads the time zone, as libzip has it do. */
-const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void); // NOLINT(bugprone-reserved-identifier)
 
 const char *__tsan_default_suppressions(void)
 {
