@@ -39,7 +39,8 @@ export class Connection {
     this.#parts.push(part);
     this.#received += part.length;
     this.#head ??= part.toString('latin1', 0, part.indexOf('\r\n\r\n') + 4);
-    const length = Number(this.#head.match(/^content-length: (\d+)/im)?.[1] ?? 0);
+    const stated = Number(this.#head.match(/^content-length: (\d+)/im)?.[1] ?? 0);
+    const length = this.#head.startsWith('HTTP/1.1 304') ? 0 : stated;
     if (this.#received < this.#head.length + length) return;
     const [head, parts, waiter] = [this.#head, this.#parts, this.#waiter];
     [this.#head, this.#parts, this.#waiter, this.#received] = [undefined, [], undefined, 0];

@@ -99,14 +99,26 @@ export function cached() {
   });
 }
 
+/** Not with wrk: that waits for a body if a 304 states the 200's length, as RFC 9110 lets it. */
+async function revalidations({ url, etag }) {
+  const { port, pathname, search } = new URL(url);
+  const open = () => Connection.open({ port: Number(port) });
+  const connections = await Promise.all(Array.from({ length: 32 }, open));
+  const end = performance.now() + 1000;
+  let rate = 0;
+  const ask = async (connection) => {
+    for (; performance.now() < end; rate++) {
+      await connection.get(pathname + search, { header: `If-None-Match: ${etag}`, status: 304 });
+    }
+    connection.socket.end();
+  };
+  await Promise.all(connections.map(ask));
+  return { rate };
+}
+
 export function unmodified() {
   return besideNginx(async (...both) => {
-    for (const { url, etag } of both) {
-      const { origin, pathname, search } = new URL(url);
-      const headers = { 'if-none-match': etag };
-      assert.equal((await request(origin, 'GET', pathname + search, { headers })).status, 304);
-    }
-    const revalidate = ({ url, etag }) => () => wrk(url, 32, '-H', `If-None-Match: ${etag}`);
+    const revalidate = (target) => () => revalidations(target);
     return [rateRow('304, 32 connections', await inTurns(ROUNDS, ...both.map(revalidate)), 0.9)];
   });
 }
