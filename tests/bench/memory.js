@@ -77,8 +77,12 @@ export function soak() {
     const readings = [];
     for (let tenth = 0; tenth < 10; tenth++) {
       const work = async (id) => {
-        const connection = await Connection.open(server);
-        for (let i = 0; i < 5000; i++) await mixedRequest(connection, below, id);
+        let connection = await Connection.open(server);
+        for (let i = 0; i < 5000; i++) {
+          const reply = await mixedRequest(connection, below, id);
+          // A 304 for a file whose length the daemon has not seen ends its connection.
+          if (/^connection: close/im.test(reply?.head)) connection = await Connection.open(server);
+        }
         connection.socket.end();
       };
       await Promise.all(clients.map(work));
