@@ -49,7 +49,7 @@ tests_fuzz_readers_fuzz_LDADD = $(PROGRAM_LIBS)
 tests_fuzz_readers_fuzz_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 
 EXTRA_DIST += tests/.npmrc tests/bench tests/culling.json tests/projections.json \
-	tests/e2e tests/fuzz/seeds tests/lint \
+	tests/e2e tests/example tests/fuzz/seeds tests/lint \
 	tests/package.json tests/package-lock.json tests/postgres.sh tests/run.sh \
 	tests/endurance tests/package.sh
 
