@@ -4,7 +4,7 @@ import path from 'node:path';
 import { allocatedBy } from '../e2e/support/chromium.js';
 import { root } from '../e2e/support/server.js';
 import { factor, inTurns, rounded } from './figures.js';
-import { loadMap, withAtlas, withEachTile, withPhaser } from './painters.js';
+import { loadMap, withAtlas, withEachTile, withNoDepth, withPhaser } from './painters.js';
 import { withStage } from './stage.js';
 
 const PHASER = path.join(root, 'tests/node_modules/phaser/dist/phaser.min.js');
@@ -32,7 +32,7 @@ async function timeWalk(phone) {
 function walkWith(withPhone, painter) {
   return withPhone({}, async ({ run, page, devtools }) => {
     await run((phone, settings) => phone.start(settings), SETTINGS);
-    if (painter !== withAtlas) await run(loadMap);
+    if (painter === withEachTile || painter === withPhaser) await run(loadMap);
     if (painter === withPhaser) await page.addScriptTag({ path: PHASER });
     await run(painter);
     await devtools.send('Emulation.setCPUThrottlingRate', { rate: 4 });
@@ -71,24 +71,30 @@ function standStill(withPhone) {
 
 export function frame() {
   return withStage(120, 90, async ({ withPhone }) => {
-    const walkers = [withAtlas, withEachTile, withPhaser].map((p) => () => walkWith(withPhone, p));
-    const [ours, ...peers] = await inTurns(3, ...walkers);
+    const painters = [withAtlas, withEachTile, withPhaser, withNoDepth];
+    const [ours, ...peers] = await inTurns(3, ...painters.map((p) => () => walkWith(withPhone, p)));
     for (const { covered } of peers) {
       assert.ok(Math.abs(covered - ours.covered) < 0.01, 'a peer drew another picture');
     }
     const shown = ({ mean, p99 }) => `${rounded(mean)} ms (p99: ${rounded(p99)} ms)`;
-    const beside = (work, name, peer) => ({
-      work,
+    const beside = (name, peer) => ({
+      work: 'the same',
       ours: shown(ours),
       peer: `${name}: ${shown(peer)}`,
       result: `${factor(peer.mean / ours.mean)} as fast`,
-      target: '1x, p99 of 8.33 ms',
-      holds: ours.mean < peer.mean && ours.p99 < 8.33,
+      target: '1x',
+      holds: ours.mean < peer.mean,
     });
     const still = await standStill(withPhone);
     return [
-      beside("a walking frame of Flare's art, 50 actors, the CPU slowed 4x", 'each tile', peers[0]),
-      beside('the same', "Phaser's tilemap", peers[1]),
+      {
+        ...beside('one ready picture, the actors on top', peers[2]),
+        work: "a walking frame of Flare's art, 50 actors, the CPU slowed 4x",
+        target: 'p99 of 8.33 ms',
+        holds: ours.p99 < 8.33,
+      },
+      beside('each tile', peers[0]),
+      beside("Phaser's tilemap", peers[1]),
       {
         work: 'a still frame',
         ours: `${still.bakes} bakes, ${still.fetched} bytes fetched, ${still.allocated} allocated`,

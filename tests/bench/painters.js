@@ -1,4 +1,4 @@
-// Three ways to draw one walking frame with its actors. Each function runs in the page, and sets
+// Four ways to draw one walking frame with its actors. Each function runs in the page, and sets
 // phone.paint(), which draws the frame, and phone.screen, the context that it draws on.
 
 export async function withAtlas(phone) {
@@ -26,6 +26,24 @@ export async function loadMap(phone) {
     };
   });
   phone.map = { ...atlas, layers, sheets: await Promise.all(atlas.images.map(decode)) };
+}
+
+/** What no renderer can do without: one ready picture, and the actors on top of all of it. */
+export async function withNoDepth(phone) {
+  const { ctx, viewport, renderer } = phone;
+  const { clientWidth: width, clientHeight: height } = viewport;
+  phone.along([25, 20, 90, 60], 1);
+  await phone.settle();
+  const picture = await createImageBitmap(phone.canvas);
+  phone.screen = ctx;
+  phone.paint = () => {
+    ctx.clearRect(0, 0, width, height);
+    ctx.drawImage(picture, 0, 0);
+    for (const { wx, wy, image } of phone.actors) {
+      const { x, y } = renderer.toScreen(wx, wy, phone.camera, viewport);
+      ctx.drawImage(image, Math.round(x - image.width / 2), Math.round(y - image.height));
+    }
+  };
 }
 
 /** Each visible tile in turn, from the same sprites, with the actors among the last layer's. */
