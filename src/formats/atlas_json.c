@@ -149,8 +149,11 @@ static void append_layers(GString *out, const struct atlas *atlas)
         int look = atlas->layers[i].look;
         json_t *head = json_pack("{ss sb s{sisi}}", "name", layer->name, "visible", layer->visible,
                                  "offset", "x", layer->offset.x, "y", layer->offset.y);
-        if (layer->grid)
+        if (layer->grid) {
+            struct scene_pos origin = layer_projection(zone, layer).origin;
+            json_object_set_new(head, "origin", json_pack("{sisi}", "x", origin.x, "y", origin.y));
             json_object_set_new(head, "look", look == NO_LOOK ? json_null() : json_integer(look));
+        }
         open_object(out, head);
         g_string_append_c(out, ',');
         if (layer->grid)

@@ -20,11 +20,10 @@ static bool check_region(const struct zone *zone, struct tile_rect region, struc
 static struct bounds region_reach(const struct zone *zone, struct tile_rect region,
                                   struct layer_set layers)
 {
-    struct bounds standing = projection_spread(&zone->projection, region, art_reach(zone->art));
     struct bounds all = bounds_of_rect(projection_frame(&zone->projection, region));
     for (int i = 0; i < zone->layer_count; i++)
         if (layer_set_has(layers, i) && zone->layers[i].grid)
-            all = bounds_union(all, bounds_moved(standing, zone->layers[i].offset));
+            all = bounds_union(all, layer_reach(zone, &zone->layers[i], region));
     return all;
 }
 

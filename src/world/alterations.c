@@ -104,11 +104,13 @@ static unsigned compare_tint(struct pixel was, struct pixel is)
 
 static unsigned compare_layer(const struct layer *was, const struct layer *is, bool same_area)
 {
-    /* An image layer is cut to fit its zone, so it cannot be compared across two sizes. */
+    /* An image layer is cut to fit its zone, and tiles are rounded from its corner, so neither can
+     * be compared across two sizes. */
+    bool nudged = same_area && (was->nudge.x != is->nudge.x || was->nudge.y != is->nudge.y);
+    bool moved = was->offset.x != is->offset.x || was->offset.y != is->offset.y;
     return bit_if(strcmp(was->name, is->name) != 0, LAYER_NAME) |
            bit_if(was->visible != is->visible, LAYER_VISIBLE) |
-           bit_if(was->offset.x != is->offset.x || was->offset.y != is->offset.y, LAYER_OFFSET) |
-           compare_tint(was->tint, is->tint) |
+           bit_if(moved || nudged, LAYER_OFFSET) | compare_tint(was->tint, is->tint) |
            bit_if(same_area && !hash_equal(backdrop_of(was), backdrop_of(is)), LAYER_IMAGE);
 }
 

@@ -138,7 +138,8 @@ static bool mark_change(void *context, const struct cell_change *change)
         mark(dirtying, chunk_of_tile(chunks->cut, &chunks->zone->projection, tile));
     if (!layer->visible)
         return true;
-    struct scene_pos at = projection_centre(&chunks->zone->projection, tile);
+    struct projection projection = layer_projection(chunks->zone, layer);
+    struct scene_pos at = projection_centre(&projection, tile);
     at.x += layer->offset.x;
     at.y += layer->offset.y;
     mark_reached(dirtying, at, art_sprite(dirtying->old_art, change->before));

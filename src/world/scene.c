@@ -34,7 +34,8 @@ static void walk_tiles(const struct walk *walk)
     if (bounds_is_empty(region) || bounds_is_empty(reach))
         return;
 
-    struct tile_walk tiles = projection_walk(&zone->projection, zone->width, zone->height, centres);
+    struct projection projection = layer_projection(zone, walk->layer);
+    struct tile_walk tiles = projection_walk(&projection, zone->width, zone->height, centres);
     while (tile_walk_next(&tiles)) {
         uint32_t cell = grid_get(walk->layer->grid, tiles.tile);
         const struct sprite *sprite = cell ? art_sprite(zone->art, cell) : NULL;

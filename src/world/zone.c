@@ -296,17 +296,31 @@ struct layer_set zone_visible_layers(const struct zone *zone)
     return layers;
 }
 
+struct projection layer_projection(const struct zone *zone, const struct layer *layer)
+{
+    struct projection projection = zone->projection;
+    projection.origin.x += layer->nudge.x;
+    projection.origin.y += layer->nudge.y;
+    return projection;
+}
+
+struct bounds layer_reach(const struct zone *zone, const struct layer *layer,
+                          struct tile_rect tiles)
+{
+    struct projection projection = layer_projection(zone, layer);
+    return bounds_moved(projection_spread(&projection, tiles, art_reach(zone->art)), layer->offset);
+}
+
 struct bounds zone_extent(const struct zone *zone)
 {
-    struct bounds tiles =
-        projection_spread(&zone->projection, (struct tile_rect){0, 0, zone->width, zone->height},
-                          art_reach(zone->art));
+    struct tile_rect all = {0, 0, zone->width, zone->height};
     struct bounds extent = zone_ground(zone);
     for (int i = 0; i < zone->layer_count; i++) {
         const struct layer *layer = &zone->layers[i];
-        struct bounds own = layer->grid ? tiles : props_bounds(layer->props);
+        struct bounds own = layer->grid ? layer_reach(zone, layer, all)
+                                        : bounds_moved(props_bounds(layer->props), layer->offset);
         if (!bounds_is_empty(own))
-            extent = bounds_union(extent, bounds_moved(own, layer->offset));
+            extent = bounds_union(extent, own);
     }
     return extent;
 }

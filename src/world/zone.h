@@ -17,6 +17,8 @@ struct layer {
     char *name; /* valid UTF-8; a GRefString */
     bool visible;
     struct scene_pos offset;
+    /* Of its tiles' lattice, in half pixels: Tiled rounds each layer of an odd grid its own way. */
+    struct scene_pos nudge;
     struct pixel tint; /* tint and opacity in one: multiplies each channel of each sprite */
     /* One of the two. */
     struct grid *grid;
@@ -85,6 +87,12 @@ bool zone_find_layer(const struct zone *zone, const char *name, int *index, stru
 /* The same, but it must hold tiles. */
 bool zone_find_tile_layer(const struct zone *zone, const char *name, int *index, struct error *err);
 struct layer_set zone_visible_layers(const struct zone *zone);
+
+/* Where the layer's tiles lie, before its offset. */
+struct projection layer_projection(const struct zone *zone, const struct layer *layer);
+/* What any art on those tiles of a tile layer could cover. */
+struct bounds layer_reach(const struct zone *zone, const struct layer *layer,
+                          struct tile_rect tiles);
 
 struct bounds zone_ground(const struct zone *zone);
 /* How far `bounds` reach outside `ground`, at most. */

@@ -54,6 +54,8 @@ const ORIENTATIONS = [
   { orientation: 'staggered', staggeraxis: 'x', staggerindex: 'even', tilewidth: 51 },
   { orientation: 'hexagonal', staggeraxis: 'y', staggerindex: 'even', hexsidelength: 13 },
   { orientation: 'hexagonal', staggeraxis: 'x', staggerindex: 'odd', hexsidelength: 30 },
+  // Tiled rounds its layers differently.
+  { orientation: 'hexagonal', staggeraxis: 'x', hexsidelength: 7, tilewidth: 20 },
 ];
 
 for (const [seed, attributes] of ORIENTATIONS.entries()) {

@@ -26,6 +26,8 @@ import {
 
 const EXAMPLES = '/usr/share/doc/tiled/examples';
 const SEEDS = Number(process.env.ISOBAKE_MAP_SEEDS ?? 4);
+// These have layers that Tiled rounds unlike the lowest, or an image that repeats past the tiles.
+const RARE_SEEDS = { isometric: [31, 36, 38], hexagonal: [190, 238, 258, 482, 529] };
 
 const server = await startServer();
 after(() => server.stop());
@@ -78,7 +80,7 @@ for (const name of examples.maps) {
 
 for (const orientation of ORIENTATIONS) {
   test(`random ${orientation} maps`, async () => {
-    for (let seed = 1; seed <= SEEDS; seed++) {
+    for (const seed of [...times(SEEDS, (i) => i + 1), ...(RARE_SEEDS[orientation] ?? [])]) {
       const share = shareThatDiffers(...(await pictures(onDisk(randomMap(seed, orientation)))));
       assert.equal(share, 0, `seed ${seed}`);
     }

@@ -80,6 +80,7 @@ static bool add_layers(const struct import *import, const struct stack *stack, s
             return false;
         struct point offset = map_frame_offset(&import->frame, flat);
         layer->offset = (struct scene_pos){(int)nearest(offset.x), (int)nearest(offset.y)};
+        layer->nudge = flat->nudge;
         layer->visible = flat->visible;
         layer->tint = layer_tint(flat);
     }

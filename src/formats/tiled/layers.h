@@ -15,6 +15,7 @@ struct flat_layer {
     bool visible;
     struct point offset;     /* in the map's pixels */
     struct point own_offset; /* without its groups' */
+    struct scene_pos nudge;  /* as a zone's layer has it; see odd_grids.h */
     double red, green, blue; /* of its tint */
     double opacity;          /* with its tint's */
     bool has_parallax;

@@ -149,7 +149,7 @@ bool map_frame_read(struct map_frame *frame, const struct element *map, const GA
     if (!read_shape(map, &shape, remarks, err) || !measure(frame, map, layers, err))
         return false;
     frame->area = options->area.width ? options->area : frame->written;
-    frame->grid = (struct point){shape.tile_width, shape.tile_height};
+    frame->grid = frame->written_grid = (struct point){shape.tile_width, shape.tile_height};
     frame->own_grid = options->native || shape.orientation != ORIENTATION_ISOMETRIC;
     if (frame->own_grid)
         place_on_own_grid(frame, shape);
@@ -232,9 +232,11 @@ struct scene_rect map_frame_cover(const struct map_frame *frame)
     struct bounds cover = bounds_of_rect((struct scene_rect){ground.left - left, ground.top - top,
                                                              ground.width + left + right,
                                                              ground.height + top + bottom});
-    /* On an odd grid, Tiled's own rectangle may be a few pixels larger. */
+    /* Tiled's own rectangle is larger on an odd grid, or around one shifted row. An isometric one
+     * that lies further off is misplaced. */
     struct bounds both = bounds_union(cover, bounds_of_rect(map_frame_crop(frame, frame->area)));
-    bool is_near = overhang(cover, both) < frame->grid.x * frame->scale.x / 2;
+    bool isometric = frame->projection.shape.orientation == ORIENTATION_ISOMETRIC;
+    bool is_near = overhang(cover, both) < (isometric ? frame->grid.x * scale.x / 2 : MAX_OVERHANG);
     return bounds_rect(is_near ? both : cover);
 }
 

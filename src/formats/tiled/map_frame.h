@@ -16,6 +16,7 @@ struct map_frame {
     struct projection projection;
     bool own_grid;              /* else it is scaled to the game's */
     struct point grid;          /* the size of a tile on the screen */
+    struct point written_grid;  /* the same, before a staggered one is made even */
     struct point scale;         /* from the screen to the scene */
     struct point corner;        /* where the screen's (0, 0) lies in the scene */
     struct affine slant;        /* from an object's place to the screen */

@@ -27,26 +27,24 @@ static struct point lead_of(const struct map_frame *frame, const struct grid *gr
                 (struct point){MAX(offset.x, tileset->offset.x), MAX(offset.y, tileset->offset.y)};
         }
     }
-    return (struct point){largest + trunc(offset.x) - frame->grid.x, trunc(offset.y)};
+    return (struct point){largest + trunc(offset.x) - frame->written_grid.x, trunc(offset.y)};
 }
 
-/* A layer that cannot be read refuses the map later. */
-static struct start start_of(const struct map_frame *frame, const GArray *layers,
-                             const struct catalogue *catalogue)
+/* False if it has no tiles. A layer that cannot be read refuses the map later. */
+static bool find_start(const struct map_frame *frame, const struct element *layer,
+                       const struct catalogue *catalogue, size_t *cells_left, struct start *start)
 {
-    struct cell_reading reading = {frame->infinite, frame->written, .cells_left = MAX_ZONE_CELLS};
+    if (!element_is(layer, "layer"))
+        return false;
+    struct cell_reading reading = {frame->infinite, frame->written, .cells_left = *cells_left};
     struct grid *grid = grid_new(frame->written.width, frame->written.height);
     struct error unused;
-    for (guint i = 0; i < layers->len && reading.filled.width == 0; i++) {
-        const struct element *layer = g_array_index(layers, struct flat_layer, i).element;
-        if (element_is(layer, "layer") && !cells_read(layer, &reading, grid, &unused))
-            break;
-    }
-    struct start start = {frame->written, {0, 0}};
-    if (reading.filled.width)
-        start = (struct start){reading.filled, lead_of(frame, grid, catalogue)};
+    bool found = cells_read(layer, &reading, grid, &unused) && reading.filled.width;
+    if (found)
+        *start = (struct start){reading.filled, lead_of(frame, grid, catalogue)};
+    *cells_left = reading.cells_left;
     grid_free(grid);
-    return start;
+    return found;
 }
 
 static bool is_odd(double whole)
@@ -89,18 +87,34 @@ static void round_isometric(struct map_frame *frame, struct start layer)
     frame->corner = (struct point){box.left - floor(first.x / 2), box.top - floor(first.y / 2)};
 }
 
+/* Tiled's guess at the column under a point: of three from an unshifted one, that with the nearest
+ * centre. `step` is its measure of a column. */
+static int column_near(struct projection_shape shape, int step, struct point at)
+{
+    double x = at.x - (shape.stagger_even ? shape.tile_width : step - shape.side_length);
+    int first = 2 * (int)floor(x / (2 * step)), best = 0;
+    double least = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        double distance =
+            hypot(x - (double)(first + i) * step - floor(shape.side_length / 2.0),
+                  remainder(at.y - (i != 1) * shape.tile_height / 2.0, shape.tile_height));
+        best = distance < least ? i : best;
+        least = MIN(least, distance);
+    }
+    return first + best + shape.stagger_even;
+}
+
 /* Every two columns from the first that is drawn gain a pixel on Tiled's own measure of them. */
 static void round_columns(struct map_frame *frame, struct start layer)
 {
     struct projection_shape shape = frame->projection.shape;
     int slope = (shape.tile_width - shape.side_length) / 2, step = slope + shape.side_length;
-    int from = layer.tiles.x - frame->area.x;
     /* Columns are counted from the layer's first, and then from the zone's. */
+    int from = layer.tiles.x - frame->area.x;
+    struct point start = {-layer.lead.x, -layer.lead.y};
     struct projection_shape own = shape;
     own.stagger_even ^= from & 1;
-    struct projection lattice = projection_new(own);
-    struct point start = {-layer.lead.x, -layer.lead.y - shape.tile_height};
-    int first = projection_tile_at(&lattice, start).x;
+    int first = column_near(own, step, start);
     first += from - (start.x - (double)first * step < slope);
     first -= (first + shape.stagger_even) & 1; /* to a column that is not shifted */
     shape.phase.x = first & 1;
@@ -108,12 +122,39 @@ static void round_columns(struct map_frame *frame, struct start layer)
     frame->corner.x -= floor_div(-first, 2);
 }
 
-void round_odd_grid(struct map_frame *frame, const GArray *layers,
-                    const struct catalogue *catalogue)
+/* In half pixels, where its lattice lies on Tiled's screen. */
+static struct point lattice_on_screen(const struct map_frame *frame)
 {
-    const struct projection_shape *shape = &frame->projection.shape;
-    if (shape->orientation == ORIENTATION_ISOMETRIC && (shape->tile_width | shape->tile_height) & 1)
-        round_isometric(frame, start_of(frame, layers, catalogue));
-    else if (shape->stagger_x && shape->side_length & 1)
-        round_columns(frame, start_of(frame, layers, catalogue));
+    struct scene_pos origin = frame->projection.origin;
+    return (struct point){origin.x - 2 * frame->corner.x, origin.y - 2 * frame->corner.y};
+}
+
+void round_odd_grid(struct map_frame *frame, GArray *layers, const struct catalogue *catalogue)
+{
+    const struct map_frame unrounded = *frame;
+    const struct projection_shape *shape = &unrounded.projection.shape;
+    bool isometric = shape->orientation == ORIENTATION_ISOMETRIC;
+    int odd =
+        isometric ? shape->tile_width | shape->tile_height : shape->stagger_x * shape->side_length;
+    if (odd % 2 == 0)
+        return;
+    void (*round_as)(struct map_frame *, struct start) =
+        isometric ? round_isometric : round_columns;
+    round_as(frame, (struct start){frame->written, {0, 0}}); /* in case no layer has tiles */
+
+    size_t cells_left = MAX_ZONE_CELLS;
+    bool is_lowest = true;
+    for (guint i = 0; i < layers->len; i++) {
+        struct flat_layer *layer = &g_array_index(layers, struct flat_layer, i);
+        struct start start;
+        if (!find_start(&unrounded, layer->element, catalogue, &cells_left, &start))
+            continue;
+        struct map_frame own = unrounded;
+        round_as(&own, start);
+        if (is_lowest)
+            *frame = own;
+        is_lowest = false;
+        struct point at = lattice_on_screen(&own), lowest = lattice_on_screen(frame);
+        layer->nudge = (struct scene_pos){(int)(at.x - lowest.x), (int)(at.y - lowest.y)};
+    }
 }

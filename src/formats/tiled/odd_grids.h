@@ -6,9 +6,8 @@
 
 #include "formats/tiled/catalogue.h"
 
-/* Sets the frame's phase and corner so that all `layers` are rounded as tmxrasterizer rounds the
- * lowest that has tiles. Other grids stay as they are. */
-void round_odd_grid(struct map_frame *frame, const GArray *layers,
-                    const struct catalogue *catalogue);
+/* Sets the frame's phase and corner as tmxrasterizer rounds the lowest of `layers` that has tiles,
+ * and nudges each of the others to where it rounds that one. Other grids stay as they are. */
+void round_odd_grid(struct map_frame *frame, GArray *layers, const struct catalogue *catalogue);
 
 #endif

@@ -104,7 +104,8 @@ class Depth {
    * @param {number} stepY
    */
   #wallsAround(x, y, stepX, stepY) {
-    const { width, height, projection } = this.#scene;
+    const { width, height } = this.#scene;
+    const { projection } = /** @type {TileLayer} */ (this.#slantedTiles);
     this.#walls = 0;
     for (let sign = -1; sign <= 1; sign += 2) {
       const atX = x + sign * stepX;

@@ -1,5 +1,5 @@
 // The two kinds of layer. Their visit() is the twin of scene_visit() in src/world/scene.c.
-/* global Box, Figure */
+/* global Box, Figure, Projection */
 /* exported PropLayer, TileLayer */
 
 const PROPS_IN_A_BLOCK = 32;
@@ -9,6 +9,7 @@ const PROPS_IN_A_BLOCK = 32;
  * @property {string} name
  * @property {boolean} visible
  * @property {{x: number, y: number}} offset
+ * @property {{x: number, y: number}} [origin] of its lattice
  * @property {number | null} [look]
  * @property {ArrayLike<number>} [cells] a negative number repeats the cell before it
  * @property {[number, number, Frames, number | null][]} [props]
@@ -17,7 +18,7 @@ const PROPS_IN_A_BLOCK = 32;
 /**
  * Gets a figure, the scene pixel of its anchor, and the scene row in which it touches the ground.
  * @typedef {(figure: Figure, x: number, y: number, footY: number) => void} SceneVisitor
- * @typedef {{width: number, height: number, projection: Projection, atlas: Atlas}} Ground
+ * @typedef {{width: number, height: number, atlas: Atlas}} Ground
  */
 
 class TileLayer {
@@ -45,11 +46,13 @@ class TileLayer {
   /**
    * @param {LayerData} data
    * @param {Ground} ground
+   * @param {ProjectionData} lattice the zone's
    */
-  constructor({ name, visible, offset, look, cells = [] }, ground) {
+  constructor({ name, visible, offset, origin, look, cells = [] }, ground, lattice) {
     this.name = name;
     this.visible = visible;
     this.offset = offset;
+    this.projection = new Projection({ ...lattice, origin: origin ?? lattice.origin });
     this.#ground = ground;
     this.#look = visible ? (look ?? null) : null;
     this.#kinds = new Uint8Array(ground.width * ground.height);
@@ -99,14 +102,14 @@ class TileLayer {
   visit(region, visitor) {
     const reach = this.#reach;
     if (reach.isEmpty) return;
-    const { width, height, projection } = this.#ground;
+    const { width, height } = this.#ground;
     const left = region.left - this.offset.x - reach.right + 1;
     const top = region.top - this.offset.y - reach.bottom + 1;
     const right = region.right - this.offset.x - reach.left - 1;
     const bottom = region.bottom - this.offset.y - reach.top - 1;
     this.#region = region;
     this.#visitor = visitor;
-    projection.visit(width, height, left, top, right, bottom, this.#visitTile);
+    this.projection.visit(width, height, left, top, right, bottom, this.#visitTile);
   }
 
   /** @type {(x: number, y: number, centreX: number, centreY: number) => void} */

@@ -57,7 +57,7 @@ class Scene {
     this.projection = new Projection(data.projection);
     this.atlas = atlas;
     this.layers = data.layers.map((layer) => {
-      return layer.cells ? new TileLayer(layer, this) : new PropLayer(layer, this);
+      return layer.cells ? new TileLayer(layer, this, data.projection) : new PropLayer(layer, this);
     });
     this.#names = new Map(Object.entries(data.names).map(([name, code]) => [plain(name), code]));
     this.#reach = new Box().set(left, top, width, height);
@@ -205,8 +205,8 @@ class Scene {
     this.#note({ x, y, layer, tile: cell });
 
     const figure = tiles.figureAt(index);
-    const atX = this.projection.centreX(x, y) + tiles.offset.x;
-    const atY = this.projection.centreY(x, y) + tiles.offset.y;
+    const atX = tiles.projection.centreX(x, y) + tiles.offset.x;
+    const atY = tiles.projection.centreY(x, y) + tiles.offset.y;
     const dirty = this.#dirty.clear().include(old.box, atX, atY).include(figure.box, atX, atY);
     if (!figure.known) this.#waiting.include(dirty).include(this.#reach, atX, atY);
     else if (!dirty.isEmpty) this.onDirty(dirty);

@@ -54,24 +54,27 @@ export function randomMap(seed, orientation, { even = false } = {}) {
   const lowFlips = orientation === 'hexagonal' ? [0, 3] : [0, 1, 2];
   const flips = () => 2 ** 28 * (4 * below(4) + lowFlips[below(lowFlips.length)]);
   // On half pixels, Tiled draws flipped tiles with an edge twice.
-  const cell = () => below(4) && 1 + below(8) + (onHalves ? 0 : flips());
+  const cell = ([first, count]) => below(4) && first + below(count) + (onHalves ? 0 : flips());
   const fraction = () => (onHalves ? 0 : [0, 0.2, 0.6][below(3)]);
   const look = () => ({
     ...(below(2) && { offsetx: around(30) + fraction(), offsety: around(30) + fraction() }),
     opacity: [1, 1, 0.6][below(3)],
     visible: Number(below(8) > 0),
   });
-  const corner = [16 * around(2), 16 * around(2)];
-  const corners = [corner, [corner[0] + 16 * below(2), corner[1] + 16]];
-  // Columns of hexagons with an odd side outgrow Tiled's measure, and it leaves out the last ones.
-  const end = orientation === 'hexagonal' && onHalves ? corners[1][0] + 13 : Infinity;
+  const tint = seeded(seed);
+  const tinted = () => ({ ...look(), tintcolor: [undefined, '#ffb060', '#70a0e0'][tint(3)] });
   const size = { width: grid.width, height: grid.height };
+  // On half pixels, Tiled rounds a layer by where it starts and by the tilesets that it uses.
   const tiles = (name) => {
     const format = ENCODINGS[below(ENCODINGS.length)];
-    const attributes = { name, ...size, ...look() };
-    return grid.infinite
-      ? chunkedLayer(attributes, corners, (x) => cell() * (x < end), format)
-      : layer(attributes, cell, format);
+    const attributes = { name, ...size, ...tinted() };
+    const ids = [[1, 6], [7, 2], [1, 8]][below(3)];
+    if (!grid.infinite) return layer(attributes, () => cell(ids), format);
+    const corner = [16 * around(1), 16 * around(1)];
+    const corners = [corner, [corner[0] + 16 * below(2), corner[1] + 16]];
+    // Columns of hexagons with an odd side outgrow Tiled's measure, and it drops the last ones.
+    const end = orientation === 'hexagonal' && onHalves ? corners[1][0] + 13 : Infinity;
+    return chunkedLayer(attributes, corners, (x) => cell(ids) * (x < end), format);
   };
 
   // In isometric maps, the editor's top-down order is not tmxrasterizer's.
@@ -85,10 +88,10 @@ export function randomMap(seed, orientation, { even = false } = {}) {
   const map = tmx(
     grid,
     tilesets,
-    tag('imagelayer', { name: 'sky', ...look(), repeatx: grid.infinite ? 0 : below(2) }, image),
+    tag('imagelayer', { name: 'sky', ...tinted(), repeatx: grid.infinite ? 0 : below(2) }, image),
     tiles('ground'),
-    tag('group', { name: 'above', ...look() }, tiles('walls')),
-    tag('objectgroup', { name: 'things', draworder, ...look() }, times(6, object)),
+    tag('group', { name: 'above', ...tinted() }, tiles('walls')),
+    tag('objectgroup', { name: 'things', draworder, ...tinted() }, times(6, object)),
   );
   return { ...files, 'map.tmx': map };
 }
