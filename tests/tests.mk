@@ -43,8 +43,8 @@ libtest_a_SOURCES = \
 	tests/unit/shape_checks.h
 
 # Built by ./dev bench and ./dev fuzz.
-EXTRA_PROGRAMS = tests/bench/bake_bench tests/fuzz/readers_fuzz
-tests_bench_bake_bench_LDADD = $(PROGRAM_LIBS)
+EXTRA_PROGRAMS = tests/bench/libpng_peer tests/fuzz/readers_fuzz
+tests_bench_libpng_peer_LDADD = $(PROGRAM_LIBS)
 tests_fuzz_readers_fuzz_LDADD = $(PROGRAM_LIBS)
 tests_fuzz_readers_fuzz_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 

@@ -37,7 +37,7 @@ async function bakeRow(server, zone, cut, art, target) {
   const files = {};
   for (const [i, { url }] of chunks.entries()) files[`${i}.png`] = await server.bytes(url);
   const options = { cwd: scratch(files) };
-  const program = path.join(path.dirname(binary), 'tests/bench/bake_bench');
+  const program = path.join(path.dirname(binary), 'tests/bench/libpng_peer');
   const [ours, libpng] = await inTurns(
     ROUNDS,
     () => bakeAll(server, zone, cut, chunks),

@@ -1,7 +1,7 @@
 /* The usual way to bake: has libpng encode the pixels of each file as RGBA, with its defaults.
  * Prints the mean time and size as JSON. Drawing them is not counted.
  *
- * Usage: bake_bench FILE.png... */
+ * Usage: libpng_peer FILE.png... */
 #include <glib.h>
 #include <png.h>
 #include <stdio.h>
