@@ -186,12 +186,11 @@ static bool carry(void *context, const struct cell_change *change)
         if (winner != opposite(merge->copied))
             return true;
         if (lacking)
-            return fail(
-                carrying->err, ERROR_CONFLICT,
-                "what %s has at (%d, %d) on layer \"%.64s\" cannot be kept, as %s has no such "
-                "%s",
-                merge->names[winner], conflict.at.x, conflict.at.y, conflict.layer_name,
-                merge->names[merge->copied], lacking);
+            return fail(carrying->err, ERROR_CONFLICT,
+                        "the tile painted meanwhile at (%d, %d) on layer \"%.64s\" cannot be kept, "
+                        "as %s has no such %s",
+                        conflict.at.x, conflict.at.y, conflict.layer_name,
+                        merge->names[merge->copied], lacking);
     }
     grid_set(zone_grid_to_write(carrying->result, landing.layer), landing.at, landing.wanted);
     merge->carried++;

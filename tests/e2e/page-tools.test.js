@@ -161,7 +161,10 @@ test('an undo that would cut off a later edit says so, until its zone is left', 
   await page.locator('#resize-dialog').waitFor({ state: 'hidden' });
   await server.edit('grown', { x: 23, y: 3, tile: 'water' });
   await designer.press('Control+z');
-  const refusal = /^Could not undo: tile 23, 3 on ground has been painted since, .* cut it off\.$/;
+  const refusal = new RegExp(
+    '^Could not undo: the tile painted meanwhile at \\(23, 3\\) on layer "ground" ' +
+      'cannot be kept, as the zone before revision 2 has no such place\\.$',
+  );
   await untilText(page, '.notice p', refusal);
 
   await page.getByLabel('Show ground').uncheck();

@@ -39,7 +39,7 @@ import { online } from './state.js';
 // Servers behind one origin's different prefixes each have their own token.
 const TOKEN_KEY = `isobake token ${location.pathname}`;
 
-export class RequestError extends Error {
+class RequestError extends Error {
   /** @param {string} message @param {number} status 0 if there was no reply. */
   constructor(message, status) {
     super(message);

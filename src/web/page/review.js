@@ -15,7 +15,7 @@ import { cause, notify, refresher, retract } from './notices.js';
 import { offerPanel, openPanel } from './panels.js';
 import { change, comparison, openZone, shown, shownZone, side, Value, zone } from './state.js';
 import { summarize } from './summary.js';
-import { commit, explainRefusal, sparedText } from './undo.js';
+import { commit, sparedText } from './undo.js';
 import { goTo, map, Marks } from './viewer.js';
 
 // Past this many cells, each layer's changes are outlined as a whole.
@@ -146,7 +146,7 @@ function takeBack(revision) {
   const text = 'What it changed is put back, as a new revision. Later changes stay.';
   confirmThen({ title: `Take back revision ${revision}?`, text, verb: 'Take back' }, async () => {
     const body = { revision, spare_repainted: true };
-    const reply = await commit(openZone(), 'take-back', body).catch(explainRefusal);
+    const reply = await commit(openZone(), 'take-back', body);
     const done = `Took back revision ${revision}: ${count(reply.changed, 'tile')} changed.`;
     const kind = reply.conflict_count > 0 ? 'warning' : 'news';
     notify(`${done} ${sparedText(reply.conflict_count)}`.trim(), { kind, topic: 'spared' });

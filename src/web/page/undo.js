@@ -1,7 +1,7 @@
 // Undo takes back the revisions that this page made, newest first, and redo takes back the undo.
 // The server leaves alone what others have painted since.
 /** @import { ZoneSummary } from './api.js' */
-import { getJson, hasStatus, RequestError, zonePath } from './api.js';
+import { getJson, hasStatus, zonePath } from './api.js';
 import { find } from './dom.js';
 import { count } from './format.js';
 import { attempt, notify, retract } from './notices.js';
@@ -14,7 +14,6 @@ import { comparison, openZone, sameShape, zone } from './state.js';
  */
 
 const MOST_STEPS = 200;
-const NOT_KEPT = /at \((.+?)\) on layer "(.*)" cannot be kept, .* has no such (.+)/;
 
 /** @type {Map<string, Stacks>} By zone, so that a look at another zone loses nothing. */
 const stacksByZone = new Map();
@@ -84,19 +83,6 @@ export function sparedText(spared) {
   return spared > 0 ? `Left ${count(spared, 'tile')} alone that a later change painted.` : '';
 }
 
-/**
- * The server refuses a take-back in the terms of a merge. This throws it in a designer's.
- * @param {Error} error
- * @returns {never}
- */
-export function explainRefusal(error) {
-  const [, place, layer, lacking] = NOT_KEPT.exec(error.message) ?? [];
-  if (!place) throw error;
-  const loss = { place: 'cut it off', layer: 'remove that layer' }[lacking] ?? 'remove its art';
-  const text = `tile ${place} on ${layer} has been painted since, and this would ${loss}`;
-  throw new RequestError(text, 409);
-}
-
 /** @param {ZoneSummary} of @param {'undo' | 'redo'} direction */
 async function takeBack(of, direction) {
   const stacks = stacksOf(of);
@@ -109,7 +95,7 @@ async function takeBack(of, direction) {
   try {
     for (; step.length > 0; step.pop()) {
       const body = { revision: step.at(-1), spare_repainted: true };
-      const reply = await post(of.name, 'take-back', body).catch(explainRefusal);
+      const reply = await post(of.name, 'take-back', body);
       inverse.push(...(await stepOf(of, reply)));
       spared += reply.conflict_count;
     }
