@@ -211,9 +211,10 @@ test('a chunk that failed to load is asked for again', async (t) => {
   await game.init({ zone: 'busy' }, MIXED);
   await game.page.route(/chunks/, (route) => route.fulfill({ status: 503 }), { times: 2 });
   await game.run((game) => game.frame());
-  await game.reaches({ problem: 'the server replied with 503' });
+  const problem = 'the server replied with 503; it is busy or away';
+  await game.reaches({ problem });
   await game.assertShowsView();
-  assert.deepEqual(await game.errors(), ['the server replied with 503']);
+  assert.deepEqual(await game.errors(), [problem]);
   assert.equal((await game.stats()).problem, null);
 });
 

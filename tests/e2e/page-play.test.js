@@ -82,7 +82,8 @@ test('the screen says why it is empty, for as long as it is', async (t) => {
   await page.keyboard.press('p');
   await untilText(page, '#play-problem:visible', /could not be loaded: too many bakes/);
   await page.route(/\/chunks\//, (route) => route.fulfill({ status: 503, body: '<h1>503</h1>' }));
-  await untilText(page, '#play-problem:visible', /^The server is busy or away. Trying again…$/);
+  const busy = /^The map could not be loaded: the server replied with 503; it is busy or away\.$/;
+  await untilText(page, '#play-problem:visible', busy);
   await page.unrouteAll();
   await page.locator('#play-problem').waitFor({ state: 'hidden' });
   await server.kill();

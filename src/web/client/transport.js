@@ -61,7 +61,10 @@ class Transport {
 
     const explained = body.type.startsWith('application/problem+json');
     const detail = explained && JSON.parse(await body.text()).detail;
-    throw new RequestError(detail || `the server replied with ${reply.status}`, reply.status);
+    // With no reason given, these come from a gateway that answers in the server's place.
+    const guess = [502, 503, 504].includes(reply.status) ? '; it is busy or away' : '';
+    const message = detail || `the server replied with ${reply.status}${guess}`;
+    throw new RequestError(message, reply.status);
   }
 
   /**

@@ -135,13 +135,10 @@ function isWall({ x, y }) {
   return renderer.stands(x, y) && !isPassage;
 }
 
-/** @param {string | null} problem In the client's words, which are for programmers. */
+/** @param {string | null} problem */
 function explain(problem) {
   if (!online.value) return 'The server cannot be reached.';
-  if (!problem) return '';
-  // With no reason given, it is a gateway that answers in the server's place.
-  if (/replied with 50[234]$/.test(problem)) return 'The server is busy or away. Trying again…';
-  return `The map could not be loaded: ${cause(problem)}`;
+  return problem ? `The map could not be loaded: ${cause(problem)}` : '';
 }
 
 /** @param {Hero} hero */
