@@ -116,7 +116,7 @@ export function areaAround({ width, height }, parts) {
 }
 
 /** Clockwise. @param {SceneRect} rect */
-export function corners({ left, top, width, height }) {
+function corners({ left, top, width, height }) {
   const shares = [[0, 0], [1, 0], [1, 1], [0, 1]];
   return shares.map(([u, v]) => ({ x: left + u * width, y: top + v * height }));
 }

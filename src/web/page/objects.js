@@ -1,6 +1,5 @@
 // An imported map's objects: outlines and names over the map, properties on a click, and a search.
 /* global L */
-/** @import { Point } from './api.js' */
 import { getJson, zonePath } from './api.js';
 import { find, make, setText } from './dom.js';
 import { count, valueText } from './format.js';
@@ -11,18 +10,6 @@ import { shown, shownRevision, tool } from './state.js';
 import { goTo, map, sceneToLatLng } from './viewer.js';
 
 /**
- * @typedef {object} MapObject
- * @property {number} id
- * @property {string} name
- * @property {string} class
- * @property {string} layer
- * @property {string} shape
- * @property {string} [text]
- * @property {boolean} visible
- * @property {Point} tile
- * @property {Point[]} points
- * @property {Record<string, unknown>} properties
- *
  * @typedef {{object: MapObject, ring: L.LatLng[], bounds: L.LatLngBounds, words: string}} Placed
  */
 

@@ -50,11 +50,9 @@ export function sceneBounds({ left, top, width, height }) {
 export class Marks {
   #layer;
 
-  /** @param {string} className @param {L.PolylineOptions} [options] */
-  constructor(className, options) {
-    /** @type {L.PolylineOptions} */
-    const plain = { className, interactive: false, fillRule: 'nonzero' };
-    this.#layer = L.polygon([], { ...plain, ...options }).addTo(map);
+  /** @param {string} className */
+  constructor(className) {
+    this.#layer = L.polygon([], { className, interactive: false, fillRule: 'nonzero' }).addTo(map);
   }
 
   /** @param {Point[][]} polygons In the scene. @param {Point} [offset] */

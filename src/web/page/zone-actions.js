@@ -39,11 +39,11 @@ export function freeName(stem) {
   return name;
 }
 
-/** @param {HTMLSelectElement} select @param {string | null} [preferred] */
-export async function offerBiomes(select, preferred) {
+/** @param {HTMLSelectElement} select */
+export async function offerBiomes(select) {
   /** @type {{biomes: {name: string}[]}} */
   const { biomes } = await getJson('v1/biomes');
-  const chosen = preferred ?? 'dungeon';
+  const chosen = 'dungeon';
   select.replaceChildren(...biomes.map(({ name }) => new Option(name, name, name === chosen)));
   select.value = chosen;
 }
