@@ -4,7 +4,7 @@ import { zoneAddress } from './address.js';
 import { hasStatus, request, sendJson, zonePath } from './api.js';
 import { conflicts, forgetChoices, settlement, startConflicts } from './conflicts.js';
 import { unsettled, wonByDraft } from './conflicts.js';
-import { confirmThen, FormDialog } from './dialogs.js';
+import { confirmThen } from './dialogs.js';
 import { find, make } from './dom.js';
 import { count } from './format.js';
 import { attempt, notify, refresher } from './notices.js';
@@ -13,7 +13,7 @@ import { poll } from './poll.js';
 import { reload, review, reviewed } from './review.js';
 import { access, change, comparison, openZone, zone, zones } from './state.js';
 import { commit } from './undo.js';
-import { freeName, makeZone, ONLY_IF_NEW } from './zone-actions.js';
+import { deriveZone } from './zone-actions.js';
 
 function liveZone() {
   return zones.value?.find(({ name }) => name === zone.value?.draft_of);
@@ -26,16 +26,8 @@ function sameViewOf(name) {
 }
 
 function start() {
-  const form = new FormDialog('#draft-dialog');
-  const live = openZone().name;
-  form.open(async () => {
-    const name = form.value('zone');
-    await allSaved();
-    const put = () => sendJson('PUT', zonePath(name), { draft_of: live }, ONLY_IF_NEW);
-    await makeZone(name, put, sameViewOf(name));
-  });
-  form.input('zone').value = freeName(`${live}-draft`);
-  form.input('zone').select();
+  const { name } = openZone();
+  deriveZone('#draft-dialog', `${name}-draft`, { draft_of: name }, sameViewOf);
 }
 
 function discard() {

@@ -32,7 +32,7 @@ export async function makeZone(name, put, address = zoneAddress(name)) {
 }
 
 /** That name, or with a number after it if it is taken. @param {string} stem */
-export function freeName(stem) {
+function freeName(stem) {
   const taken = new Set(zones.value?.map(({ name }) => name));
   let name = stem;
   for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
@@ -72,16 +72,28 @@ function create() {
   });
 }
 
-function duplicate() {
-  const form = new FormDialog('#duplicate-dialog');
-  const copy = openZone().name;
+/**
+ * Asks for a name, and makes a zone of that name from one that exists.
+ * @param {string} dialog
+ * @param {string} suggestion
+ * @param {{copy: string} | {draft_of: string}} source
+ * @param {(name: string) => string} [addressOf]
+ */
+export function deriveZone(dialog, suggestion, source, addressOf = zoneAddress) {
+  const form = new FormDialog(dialog);
   form.open(async () => {
     const name = form.value('zone');
     await allSaved();
-    await makeZone(name, () => sendJson('PUT', zonePath(name), { copy }, ONLY_IF_NEW));
+    const put = () => sendJson('PUT', zonePath(name), source, ONLY_IF_NEW);
+    await makeZone(name, put, addressOf(name));
   });
-  form.input('zone').value = freeName(`${copy}-copy`);
+  form.input('zone').value = freeName(suggestion);
   form.input('zone').select();
+}
+
+function duplicate() {
+  const { name } = openZone();
+  deriveZone('#duplicate-dialog', `${name}-copy`, { copy: name });
 }
 
 /** @param {number} added @param {string} noun @param {string} where */
