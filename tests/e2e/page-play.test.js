@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { status } from './support/browser.js';
 import { assertAccessible, Designer, untilText } from './support/page.js';
+import { GROUND_FIRST, push, rows } from './support/review.js';
 import { decodePng, startServer, until } from './support/server.js';
 import { crop } from './support/tiled.js';
 
@@ -71,6 +72,23 @@ test('walls stop the character if the designer wants, and doors do not', async (
   assert.ok(await page.locator('#flash').isChecked(), "D is not the map's shortcut here");
   await untilText(page, '#stat-cache', /^[\d.]+ KiB of \d+ MiB$/);
   await untilText(page, '#stat-bake', /^\d+\.\d\d ms$/);
+});
+
+test('the layer that stops the character is followed when its map is saved again', async (t) => {
+  const [ground, rugs] = [rows('ground', '111 111'), rows('rugs', '000 000')];
+  const walls = rows('walls', '010 010');
+  await push(server, 'saved', [GROUND_FIRST, ground, rugs, walls]);
+  const { page } = await Designer.open(t, server, 'saved', { camera: { x: 0, y: 1 } });
+  await page.keyboard.press('p');
+  await page.getByLabel('Stopped by').selectOption('any tile on walls');
+  await page.locator('#screen').focus();
+
+  await push(server, 'saved', [GROUND_FIRST, ground, walls]);
+  await page.locator('#play-walls option:checked[value="1"]').waitFor({ state: 'attached' });
+  await page.keyboard.down('d');
+  await untilText(page, '#play-camera', /^0\.[3-5], -0\.[3-5]$/); // in the wall's corner
+  await push(server, 'saved', [GROUND_FIRST, ground]);
+  await untilText(page, '#play-camera', /^2\./);
 });
 
 test('the screen says why it is empty, for as long as it is', async (t) => {

@@ -11,7 +11,7 @@ import { layerName, tileLayers } from './layers.js';
 import { cause } from './notices.js';
 import { describeCell } from './palette.js';
 import { smallScreen } from './panels.js';
-import { change, comparison, online, openZone, zone } from './state.js';
+import { change, comparison, online, openZone, sameShape, zone } from './state.js';
 import { centre } from './viewer.js';
 
 const PORTRAIT = { clientWidth: 390, clientHeight: 844 };
@@ -66,15 +66,18 @@ function offer(select, options) {
   select.selectedIndex = Math.max(options.findIndex(([, text]) => text === before), 0);
 }
 
-function offerChoices() {
-  const open = openZone();
-  const kinds = [...(projectionOf(open).hasDiamonds ? ['chunks'] : []), 'squares', 'atlas'];
+function offerSources() {
+  const kinds = [...(projectionOf(openZone()).hasDiamonds ? ['chunks'] : []), 'squares', 'atlas'];
   const formats = kinds.flatMap((kind) => [
     [`${kind} png`, kind],
     [`${kind} webp`, `${kind}, WebP`],
   ]);
-  const layers = open.biome ? [] : tileLayers(open);
   offer(sources, formats);
+}
+
+function offerWalls() {
+  const open = openZone();
+  const layers = open.biome ? [] : tileLayers(open);
   offer(walls, [
     ['', 'nothing'],
     ['tall', 'tall tiles'],
@@ -129,8 +132,12 @@ function heading() {
 
 /** @param {Point} tile */
 function isWall({ x, y }) {
-  if (walls.value !== 'tall')
-    return walls.value !== '' && renderer.getTile(x, y, +walls.value) !== 0;
+  if (walls.value === '') return false;
+  if (walls.value !== 'tall') {
+    // The page and the client each learn of a map's new layers in their own time.
+    const layer = Number(walls.value);
+    return Boolean(renderer.getZone()?.layers[layer]?.hasTiles && renderer.getTile(x, y, layer));
+  }
   const isPassage = openZone().biome && PASSAGES.test(describeCell(renderer.getTile(x, y) ?? 0));
   return renderer.stands(x, y) && !isPassage;
 }
@@ -164,7 +171,8 @@ function play() {
   find('#play-figures').replaceChildren();
   held.clear();
   pointer = null;
-  offerChoices();
+  offerSources();
+  offerWalls();
   attach();
   fitScreen();
   dialog.showModal();
@@ -214,6 +222,7 @@ export function startPlay() {
   }
   addEventListener('resize', () => dialog.open && fitScreen());
   dialog.onclose = () => dialog.open || renderer.dispose();
+  zone.watch((now, before) => dialog.open && now && !sameShape(now, before) && offerWalls());
   change.watch(() => dialog.open && renderer.refresh());
   followInput();
 }
