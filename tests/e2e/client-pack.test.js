@@ -3,10 +3,11 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { test } from 'node:test';
 import { form } from './support/api.js';
-import { status } from './support/browser.js';
+import { openPage, status } from './support/browser.js';
 import { Game } from './support/game.js';
 import { hostFolder } from './support/host.js';
-import { run, scratch, startServer } from './support/server.js';
+import { untilText } from './support/page.js';
+import { run, scratch, startServer, until } from './support/server.js';
 import { project } from './support/tiled.js';
 
 const TOWER = 5;
@@ -44,4 +45,21 @@ test('it draws a pack from either source, and fetches a spare tile on demand', a
 
   assert.equal(await game.init({ server: 'atlas', zone: 'other', static: true }), false);
   assert.match((await game.errors()).join(), /^the pack has no such zone: .*zones\/other\.json/);
+});
+
+test("a pack's page shows the same view of a zone that came only at a second try", async (t) => {
+  const site = scratch();
+  const packed = await run(['pack', path.join(scratch(project()), 'map.tmx'), '-o', site]);
+  assert.equal(packed.status, 0, packed.stderr);
+  const host = await hostFolder(site);
+  const page = await openPage(t, host.url, { expectedErrors: [status(503)] });
+  const picture = async () => {
+    await untilText(page, '[role=status]', /tiles$/);
+    return page.locator('canvas').evaluate((canvas) => canvas.toDataURL());
+  };
+  const expected = await picture();
+
+  await page.route(/zones\/map\.json/, (route) => route.fulfill({ status: 503 }), { times: 1 });
+  await page.reload();
+  await until(async () => (await picture()) === expected, 'the middle of the zone');
 });

@@ -12,6 +12,8 @@ const chooser = /** @type {HTMLSelectElement} */ (document.querySelector('select
 const status = /** @type {HTMLElement} */ (document.querySelector('[role=status]'));
 
 let camera = { wx: 0, wy: 0 };
+/** Whether the chosen zone has come, which may be only after a retry. */
+let arrived = false;
 let zoom = 1;
 let frameRequest = 0;
 
@@ -27,6 +29,11 @@ function say(text) {
 
 function draw() {
   frameRequest = 0;
+  const zone = renderer.getZone();
+  if (zone && !arrived) camera = { wx: (zone.width - 1) / 2, wy: (zone.height - 1) / 2 };
+  arrived ||= zone !== null;
+  canvas.style.background = zone?.background ?? '';
+
   const width = Math.round(innerWidth * devicePixelRatio);
   const height = Math.round(innerHeight * devicePixelRatio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
@@ -35,7 +42,6 @@ function draw() {
   ctx.clearRect(0, 0, size.clientWidth, size.clientHeight);
   renderer.render(ctx, camera, size);
 
-  const zone = renderer.getZone();
   const { problem, loading, animating } = renderer.getStats();
   say(problem ?? (zone ? `${zone.width} × ${zone.height} tiles` : 'Loading…'));
   if (animating || (loading > 0 && !problem)) redraw();
@@ -80,10 +86,8 @@ async function showZoneInAddress() {
     onChange: redraw,
     onError: redraw,
   });
+  arrived = false;
   await renderer.init();
-  const zone = renderer.getZone();
-  if (zone) camera = { wx: (zone.width - 1) / 2, wy: (zone.height - 1) / 2 };
-  canvas.style.background = zone?.background ?? '';
   redraw();
 }
 
