@@ -57,8 +57,7 @@ static void append_tile(GString *text, const struct zone *zone, uint32_t cell)
     if (cell != id)
         g_string_append_printf(text, " flipped %s%s%s%s", cell & CELL_FLIP_HORIZONTAL ? "H" : "",
                                cell & CELL_FLIP_VERTICAL ? "V" : "",
-                               cell & CELL_FLIP_DIAGONAL ? "D" : "",
-                               (cell ^ id) & ~(UINT32_MAX << CELL_FLIP_SHIFT) ? "R" : "");
+                               cell & CELL_FLIP_DIAGONAL ? "D" : "", cell & CELL_TURN ? "R" : "");
 }
 
 static void append_rest(GString *text, const char *indent, int64_t count, int64_t shown)

@@ -58,6 +58,16 @@ test('another encoding, syntax or order of tilesets changes nothing', async () =
   assert.deepEqual(await diffWith(json('other', 'ground'), 'new.tmj', more), [0, '']);
 });
 
+test("it names a tile's flips, and a hexagon's turn", async () => {
+  const hexagons = (gid) =>
+    map(8).replace('"isometric"', '"hexagonal"').replace(/(?<="csv">)1/, gid);
+  const before = { 'maps/town.tmx': hexagons(1) };
+  for (const [gid, flips] of [[0x10000001, 'R'], [0xf0000001, 'HVDR']]) {
+    const [, text] = await diffWith(hexagons(gid), 'new.tmx', before);
+    assert.ok(text.endsWith(`-> 0 of "ground" flipped ${flips}\n`), text);
+  }
+});
+
 test("the ids that Tiled gives an old map's objects on saving it change nothing", async () => {
   const withObjects = (first, second) => map(8).replace('</map>', `<objectgroup name="npc">
     <object ${first} name="smith" x="32" y="32"/><object ${second} x="96" y="32"/>
