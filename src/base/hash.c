@@ -1,6 +1,5 @@
 #include "base/hash.h"
 
-#include <glib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -47,4 +46,19 @@ bool hash_parse(const char *text, struct hash *hash)
         *half = *half << 4 | (uint64_t)g_ascii_xdigit_value(text[i]);
     }
     return strcmp(text, hash_text(*hash).digits) == 0;
+}
+
+static guint hash_key(const void *key)
+{
+    return (guint)((const struct hash *)key)->low;
+}
+
+static gboolean same_key(const void *a, const void *b)
+{
+    return hash_equal(*(const struct hash *)a, *(const struct hash *)b);
+}
+
+GHashTable *table_by_hash(GDestroyNotify free_key, GDestroyNotify free_value)
+{
+    return g_hash_table_new_full(hash_key, same_key, free_key, free_value);
 }

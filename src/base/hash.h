@@ -2,6 +2,7 @@
 #ifndef ISOBAKE_BASE_HASH_H
 #define ISOBAKE_BASE_HASH_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,6 +24,9 @@ struct hash hash_mix_number(struct hash hash, int64_t number);
 struct hash_text hash_text(struct hash hash);
 /* False unless it is such a text. */
 bool hash_parse(const char *text, struct hash *hash);
+
+/* Its keys point to struct hash. Either function may be NULL. */
+GHashTable *table_by_hash(GDestroyNotify free_key, GDestroyNotify free_value);
 
 static inline bool hash_equal(struct hash a, struct hash b)
 {

@@ -64,22 +64,12 @@ void share_release(struct share *share)
     g_free(share);
 }
 
-static guint hash_name(const void *name)
-{
-    return (guint)((const struct hash *)name)->low;
-}
-
-static gboolean same_name(const void *a, const void *b)
-{
-    return hash_equal(*(const struct hash *)a, *(const struct hash *)b);
-}
-
 struct shelf *shelf_new(void)
 {
     struct shelf *shelf = g_new(struct shelf, 1);
     g_atomic_ref_count_init(&shelf->refs);
     pthread_mutex_init(&shelf->lock, NULL);
-    shelf->shares = g_hash_table_new(hash_name, same_name);
+    shelf->shares = table_by_hash(NULL, NULL);
     return shelf;
 }
 

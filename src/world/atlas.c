@@ -16,16 +16,6 @@ struct builder {
     int64_t pixels;
 };
 
-static guint hash_key(const void *key)
-{
-    return (guint)((const struct hash *)key)->low;
-}
-
-static gboolean keys_equal(const void *a, const void *b)
-{
-    return hash_equal(*(const struct hash *)a, *(const struct hash *)b);
-}
-
 static int64_t tint_number(struct pixel tint)
 {
     return (int64_t)tint.r << 24 | tint.g << 16 | tint.b << 8 | tint.a;
@@ -183,7 +173,7 @@ static struct builder start(enum atlas_kind kind, const struct zone *zone)
             layer->grid && is_drawn(layer) ? find_or_add_look(atlas->looks, layer->tint) : NO_LOOK,
             g_array_new(FALSE, FALSE, sizeof(struct atlas_prop))};
     }
-    return (struct builder){atlas, g_hash_table_new_full(hash_key, keys_equal, g_free, NULL), 0};
+    return (struct builder){atlas, table_by_hash(g_free, NULL), 0};
 }
 
 static struct atlas *finish(struct builder *builder, bool built, struct error *err)

@@ -7,22 +7,11 @@
 /* What an item of `zone` is known by, when it is matched with those of `other`. */
 typedef struct hash item_key(const struct zone *zone, int index, const struct zone *other);
 
-static guint hash_of_key(const void *key)
-{
-    return (guint)((const struct hash *)key)->low;
-}
-
-static gboolean same_key(const void *a, const void *b)
-{
-    return hash_equal(*(const struct hash *)a, *(const struct hash *)b);
-}
-
 /* Pairs the items that have one key, in their order. */
 static void pair_by(const struct match *match, item_key *key_of, int from_count, int to_count,
                     int *pairs, bool *taken)
 {
-    g_autoptr(GHashTable) free_items =
-        g_hash_table_new_full(hash_of_key, same_key, g_free, (GDestroyNotify)g_queue_free);
+    g_autoptr(GHashTable) free_items = table_by_hash(g_free, (GDestroyNotify)g_queue_free);
     for (int to = 0; to < to_count; to++) {
         if (taken[to])
             continue;

@@ -35,8 +35,7 @@ static void free_images(void *data)
 struct share *map_images_new(struct shelf *shelf)
 {
     struct map_images *images = g_new(struct map_images, 1);
-    *images = (struct map_images){shelf_retain(shelf),
-                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    *images = (struct map_images){shelf_retain(shelf), table_by_hash(NULL, NULL),
                                   g_ptr_array_new_with_free_func(free_image)};
     return share_new(images, sizeof *images, free_images);
 }
@@ -47,8 +46,7 @@ static struct map_image *find_or_add(struct share *share, const struct sources *
 {
     struct map_images *images = share->value;
     struct hash identity = hash_mix(file->hash, hash_of(&key, sizeof key));
-    struct hash_text text = hash_text(identity);
-    struct map_image *image = g_hash_table_lookup(images->by_identity, text.digits);
+    struct map_image *image = g_hash_table_lookup(images->by_identity, &identity);
     struct map_image new = {.key = key, .identity = identity, .shelf = images->shelf};
     if (image || !image_file_measure(file->content, file->path, &new.width, &new.height, err))
         return image;
@@ -57,9 +55,9 @@ static struct map_image *find_or_add(struct share *share, const struct sources *
     new.file = sources_share(sources, file);
     image = g_memdup2(&new, sizeof new);
     g_ptr_array_add(images->list, image);
-    g_hash_table_insert(images->by_identity, g_strdup(text.digits), image);
+    g_hash_table_insert(images->by_identity, &image->identity, image);
     share_add_part(share, image->file);
-    share->bytes += sizeof *image + strlen(image->name) + 2 * sizeof text;
+    share->bytes += sizeof *image + strlen(image->name) + 2 * sizeof identity;
     return image;
 }
 

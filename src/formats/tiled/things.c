@@ -28,7 +28,7 @@ static void free_look(void *data)
 struct things *things_new(void)
 {
     struct things *things = g_new0(struct things, 1);
-    things->by_hash = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    things->by_hash = table_by_hash(g_free, NULL);
     things->looks = g_ptr_array_new_with_free_func(free_look);
     return things;
 }
@@ -46,8 +46,7 @@ static struct look *find_look(struct things *things, const struct timed_stamp *f
     for (int i = 0; i < count; i++)
         hash =
             hash_mix_number(hash_mix(hash, stamp_hash(&frames[i].stamp)), frames[i].milliseconds);
-    struct hash_text key = hash_text(hash);
-    struct look *look = g_hash_table_lookup(things->by_hash, key.digits);
+    struct look *look = g_hash_table_lookup(things->by_hash, &hash);
     if (look)
         return look;
 
@@ -58,7 +57,7 @@ static struct look *find_look(struct things *things, const struct timed_stamp *f
     while (look->frame_count < count)
         look->frames[look->frame_count++] = *frames++;
     g_ptr_array_add(things->looks, look);
-    g_hash_table_insert(things->by_hash, g_strdup(key.digits), look);
+    g_hash_table_insert(things->by_hash, g_memdup2(&hash, sizeof hash), look);
     things->pixels += (double)look->frames->stamp.window.width * look->frames->stamp.window.height;
     return look;
 }
