@@ -69,6 +69,14 @@ size_t byte_order_mark_size(const void *text, size_t size)
     return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
+size_t bytes_text_start(const struct bytes *content)
+{
+    size_t at = byte_order_mark_size(content->data, content->size);
+    while (at < content->size && g_ascii_isspace(content->data[at]))
+        at++;
+    return at;
+}
+
 struct bytes *bytes_retain(struct bytes *bytes)
 {
     if (bytes)

@@ -28,6 +28,8 @@ struct bytes *bytes_read_file(const char *path, size_t limit, struct error *err)
 
 /* The length of the UTF-8 byte-order mark that `text` starts with, or 0. */
 size_t byte_order_mark_size(const void *text, size_t size);
+/* Where the text starts, past that and blanks. */
+size_t bytes_text_start(const struct bytes *content);
 
 /* Both accept NULL. */
 struct bytes *bytes_retain(struct bytes *bytes);

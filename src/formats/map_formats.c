@@ -124,9 +124,7 @@ const struct map_format *map_format_of_path(const char *path)
 
 static bool recognises(const struct map_format *format, const struct bytes *content)
 {
-    size_t at = byte_order_mark_size(content->data, content->size);
-    while (at < content->size && g_ascii_isspace(content->data[at]))
-        at++;
+    size_t at = bytes_text_start(content);
     for (const char *const *start = format->starts; *start; start++)
         if (content->size - at >= strlen(*start) &&
             memcmp(content->data + at, *start, strlen(*start)) == 0)

@@ -10,20 +10,6 @@ struct strip {
     struct tile_pos at;
 };
 
-void tile_rect_include(struct tile_rect *area, struct tile_rect more)
-{
-    if (area->width == 0 || more.width == 0) {
-        *area = area->width == 0 ? more : *area;
-        return;
-    }
-    int right = MAX(area->x + area->width, more.x + more.width);
-    int bottom = MAX(area->y + area->height, more.y + more.height);
-    area->x = MIN(area->x, more.x);
-    area->y = MIN(area->y, more.y);
-    area->width = right - area->x;
-    area->height = bottom - area->y;
-}
-
 struct comparison {
     struct diff *diff;
     int layer;

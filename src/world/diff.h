@@ -62,7 +62,4 @@ enum diff_side { DIFF_BOTH, DIFF_BEFORE, DIFF_AFTER };
 /* The changed cells as they are before or after; NULL if that takes more than `limit` runs. */
 GArray *diff_runs(const struct diff *diff, enum diff_side side, size_t limit);
 
-/* Widens `area`, which may be 0x0, to hold `more`, which may be too. */
-void tile_rect_include(struct tile_rect *area, struct tile_rect more);
-
 #endif

@@ -11,6 +11,20 @@ enum {
     FAR = 1 << 28, /* beyond any scene, yet safe to add to */
 };
 
+void tile_rect_include(struct tile_rect *area, struct tile_rect more)
+{
+    if (area->width == 0 || more.width == 0) {
+        *area = area->width == 0 ? more : *area;
+        return;
+    }
+    int right = MAX(area->x + area->width, more.x + more.width);
+    int bottom = MAX(area->y + area->height, more.y + more.height);
+    area->x = MIN(area->x, more.x);
+    area->y = MIN(area->y, more.y);
+    area->width = right - area->x;
+    area->height = bottom - area->y;
+}
+
 struct bounds bounds_empty(void)
 {
     struct span none = {FAR, -FAR};

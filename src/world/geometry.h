@@ -52,6 +52,9 @@ static inline int ceil_div(int value, int divisor)
     return -floor_div(-value, divisor);
 }
 
+/* Widens `area`, which may be 0x0, to hold `more`, which may be too. */
+void tile_rect_include(struct tile_rect *area, struct tile_rect more);
+
 struct bounds bounds_empty(void);
 struct bounds bounds_of_rect(struct scene_rect rect);
 /* The flat ground of those of the game's own tiles. */

@@ -164,7 +164,7 @@ static void *work_with_own_scratch(void *crew)
 }
 
 bool png_write(const struct raster *raster, struct png_scratch *scratch, int threads,
-               png_sink *sink, void *context, struct error *err)
+               byte_sink *sink, void *context, struct error *err)
 {
     int band_rows = MAX((int)(BAND_BYTES / row_bytes(raster)), MIN_BAND_ROWS);
     struct png_header header = {raster->width, raster->height, raster->palette, raster->colours};

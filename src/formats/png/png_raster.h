@@ -12,6 +12,6 @@ void png_scratch_free(struct png_scratch *scratch);
 
 /* On up to `threads` threads, the caller's among them. `scratch` is the caller's, or NULL. */
 bool png_write(const struct raster *raster, struct png_scratch *scratch, int threads,
-               png_sink *sink, void *context, struct error *err);
+               byte_sink *sink, void *context, struct error *err);
 
 #endif

@@ -7,7 +7,7 @@
 
 struct png_writer {
     png_structp png;
-    png_sink *sink;
+    byte_sink *sink;
     void *context;
     struct error *err;
     bool failed;
@@ -41,7 +41,7 @@ static void set_palette(png_structp png, png_infop info, const struct png_header
     png_set_tRNS(png, info, (const png_byte[]){0}, 1, NULL);
 }
 
-struct png_writer *png_writer_open(const struct png_header *header, png_sink *sink, void *context,
+struct png_writer *png_writer_open(const struct png_header *header, byte_sink *sink, void *context,
                                    struct error *err)
 {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);

@@ -2,7 +2,7 @@
 #ifndef ISOBAKE_FORMATS_PNG_PNG_WRITER_H
 #define ISOBAKE_FORMATS_PNG_PNG_WRITER_H
 
-#include "base/error.h"
+#include "formats/encoding.h"
 #include "formats/png/png_band.h"
 #include "world/image.h"
 
@@ -13,11 +13,8 @@ struct png_header {
     int colours;
 };
 
-/* Takes the next part of the file; false gives up. */
-typedef bool png_sink(void *context, const void *data, size_t size, struct error *err);
-
 /* Writes all that comes before the pixels. `err` is the sink's, until the writer is closed. */
-struct png_writer *png_writer_open(const struct png_header *header, png_sink *sink, void *context,
+struct png_writer *png_writer_open(const struct png_header *header, byte_sink *sink, void *context,
                                    struct error *err);
 /* Bands go from the top down, and the last one ends the file. False once the sink has given up. */
 bool png_writer_add(struct png_writer *writer, const struct png_band *band);

@@ -63,15 +63,6 @@ static bool read_area(const struct element *layer, const struct element *holder,
     return true;
 }
 
-/* 0x0 holds nothing. */
-static struct tile_rect around(struct tile_rect old, struct tile_rect more)
-{
-    old = old.width ? old : more;
-    int x = MIN(old.x, more.x), y = MIN(old.y, more.y);
-    return (struct tile_rect){x, y, MAX(old.x + old.width, more.x + more.width) - x,
-                              MAX(old.y + old.height, more.y + more.height) - y};
-}
-
 bool cells_measure(const struct element *layer, bool infinite, struct tile_rect *area,
                    struct error *err)
 {
@@ -83,7 +74,7 @@ bool cells_measure(const struct element *layer, bool infinite, struct tile_rect 
         struct tile_rect own = {0};
         if (!read_area(layer, at, &own, err))
             return false;
-        *area = around(*area, own);
+        tile_rect_include(area, own);
         if (area->width > MAX_ZONE_SIDE || area->height > MAX_ZONE_SIDE)
             return fail(err, ERROR_INVALID,
                         "the cells at (%d, %d) spread the map over %dx%d tiles; the limit is %d "
@@ -206,9 +197,9 @@ static void write_row(struct cell_reading *reading, struct tile_pos start, int c
     for (int i = 0; i < count; i++) {
         cells[i] = cell_of_gid(cells[i], reading->flips);
         if (cells[i] && !holds(reading->filled, start.x + i, start.y))
-            reading->filled = around(
-                reading->filled, (struct tile_rect){(start.x + i) & -CHUNK_SIDE,
-                                                    start.y & -CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE});
+            tile_rect_include(&reading->filled,
+                              (struct tile_rect){(start.x + i) & -CHUNK_SIDE, start.y & -CHUNK_SIDE,
+                                                 CHUNK_SIDE, CHUNK_SIDE});
     }
     struct tile_rect area = reading->area;
     int left = MAX(start.x, area.x), right = MIN(start.x + count, area.x + area.width);

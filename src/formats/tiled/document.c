@@ -5,7 +5,7 @@
 
 bool document_is_json(const struct bytes *content)
 {
-    size_t at = syntax_start(content);
+    size_t at = bytes_text_start(content);
     return at < content->size && content->data[at] == '{';
 }
 

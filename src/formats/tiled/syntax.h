@@ -5,9 +5,6 @@
 #include "base/bytes.h"
 #include "formats/tiled/element.h"
 
-/* Where the text starts, past a byte-order mark and blanks. */
-size_t syntax_start(const struct bytes *content);
-
 /* Expands no entities and reads no DTD. Cells written as <tile> elements become CSV text. */
 struct element *tmx_parse(const struct bytes *content, size_t *budget, struct error *err);
 /* Reads no further than the root's name. */

@@ -18,14 +18,6 @@ struct parse {
     char *encoding; /* that the file declares, if Expat does not know it */
 };
 
-size_t syntax_start(const struct bytes *content)
-{
-    size_t at = byte_order_mark_size(content->data, content->size);
-    while (at < content->size && g_ascii_isspace(content->data[at]))
-        at++;
-    return at;
-}
-
 static void give_up(struct parse *parse)
 {
     parse->failed = true;
@@ -171,7 +163,7 @@ static struct element *parse_in(const char *encoding, const struct bytes *conten
     XML_SetSkippedEntityHandler(parse.expat, on_unknown_entity);
 
     /* Editors leave blank lines at the top, where XML allows none. */
-    size_t start = syntax_start(content);
+    size_t start = bytes_text_start(content);
     if (!feed(&parse, (const char *)content->data + start, content->size - start)) {
         unsigned long line = XML_GetCurrentLineNumber(parse.expat);
         for (size_t i = 0; i < start; i++)
@@ -243,7 +235,7 @@ bool tmx_is_map(const struct bytes *content)
     XML_SetUnknownEncodingHandler(glance.expat, take_as_latin_1, NULL);
     XML_SetStartElementHandler(glance.expat, on_root);
     XML_SetStartDoctypeDeclHandler(glance.expat, on_root_declared);
-    size_t start = syntax_start(content);
+    size_t start = bytes_text_start(content);
     XML_Parse(glance.expat, (const char *)content->data + start,
               (int)MIN(content->size - start, PIECE_BYTES), XML_FALSE);
     XML_ParserFree(glance.expat);
