@@ -24,7 +24,7 @@ static void put_name(GByteArray *out, const char *name)
 
 static void put_options(GByteArray *out, const struct import_options *options)
 {
-    put_number(out, options->rules ? (uint64_t)options->rules : IMPORT_RULES, 1);
+    put_number(out, (uint64_t)options->rules, 1);
     put_number(out, options->native, 1);
     put_number(out, options->area.width != 0, 1);
     put_number(out, options->hidden ? g_strv_length(options->hidden) : 0, 4);

@@ -4,7 +4,7 @@
 
 #include "world/zone.h"
 
-struct lineage *lineage_copy(const struct lineage *model)
+static struct lineage *lineage_copy(const struct lineage *model)
 {
     struct lineage *copy = g_atomic_rc_box_new0(struct lineage);
     if (model)

@@ -20,8 +20,6 @@ struct lineage {
     const struct zone *base; /* that zone at that revision, without a lineage */
 };
 
-/* A copy to change, or an empty one if `model` is NULL. */
-struct lineage *lineage_copy(const struct lineage *model);
 /* Both accept NULL. */
 struct lineage *lineage_retain(struct lineage *lineage);
 void lineage_release(struct lineage *lineage);
@@ -33,7 +31,8 @@ bool lineage_same_upload(const struct lineage *a, const struct lineage *b);
 /* `cells` is what the zone that it is a draft of holds at that revision. */
 void lineage_set_base(struct lineage *lineage, const struct zone *cells, int64_t revision);
 
-/* Gives a zone that is not yet shared a lineage of its own, copied from `model`, and returns it. */
+/* Gives a zone that is not yet shared a lineage of its own, and returns it: a copy of `model`, or
+ * an empty one if that is NULL. */
 struct lineage *zone_own_lineage(struct zone *zone, const struct lineage *model);
 
 #endif
