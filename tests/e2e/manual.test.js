@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { test } from 'node:test';
+import { after, test } from 'node:test';
 import { binary, root, scratch, startServer, until } from './support/server.js';
 
 // curl succeeds whatever the status, so it is made to report each one.
@@ -50,9 +50,12 @@ async function runExample({ script, shown }, cwd) {
   else assert.doesNotMatch(errors, /^status [^2]/m, report());
 }
 
+// A reader keeps one daemon from page to page.
+const server = await startServer(['--demo']);
+after(() => server.stop());
+
 for (const page of ['api.md', 'atlas.md', 'biomes.md', 'grids.md', 'maps.md', 'review.md']) {
-  test(`the examples in docs/${page} run as written`, async (t) => {
-    const server = await startServer(['--demo'], { t });
+  test(`the examples in docs/${page} run as written`, async () => {
     const folder = scratch();
     const examples = examplesOf(page);
     assert.ok(examples.length >= 3);
