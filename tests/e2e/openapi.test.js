@@ -224,6 +224,7 @@ test('every write to a zone takes its guards', async () => {
   for (const [route, options] of Object.entries(writes)) {
     const send = (values, status) =>
       call(route, { zone: 'sketch', ...values }, { ...structuredClone(options), status });
+    await send({ dry_run: 1 }, options.status);
     await send({ if_revision: 99 }, 409);
     await send({ 'If-Match': '"r99-0"' }, 412);
     await send({ 'If-Match': (await server.get('/v1/zones/sketch')).headers.etag }, options.status);
