@@ -176,13 +176,17 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* Whether there are any, even if they were listed already. */
 static bool add_those(GPtrArray *maps, const GPtrArray *files, bool (*is_wanted)(const char *path))
 {
-    guint before = maps->len;
-    for (guint i = 0; i < files->len; i++)
-        if (is_wanted(files->pdata[i]))
+    bool found = false;
+    for (guint i = 0; i < files->len; i++) {
+        if (is_wanted(files->pdata[i])) {
             map_list_add(maps, files->pdata[i], NULL);
-    return maps->len > before;
+            found = true;
+        }
+    }
+    return found;
 }
 
 bool map_list_add_folder(GPtrArray *maps, const char *folder, GPtrArray *folders, struct error *err)

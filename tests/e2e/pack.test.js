@@ -173,6 +173,13 @@ test('maps of one name gain their folders, and a file named twice counts once', 
   );
 });
 
+test('a folder whose maps are all named already adds nothing', async () => {
+  const once = await pack(scratch(files), 'maps');
+  assert.deepEqual(await pack(scratch(files), 'maps/town.tmx', 'maps/well.tmx', 'maps'), once);
+  const withLayer = scratch({ ...files, 'maps/town-ground.csv': '1,1\n' });
+  assert.deepEqual(await pack(withLayer, 'maps', 'maps'), once);
+});
+
 test('a failure names its cause, and changes nothing', async () => {
   const stale = map(8).replace('csv">1,', 'csv">99,');
   const bad = { 'bad/x.tmx': '<map', 'bad/stale.tmx': stale, 'maps/town.csv': '1' };
