@@ -226,9 +226,8 @@ static bool apply_configuration(struct daemon *daemon, struct configuration *con
     /* A half-saved file must not open the daemon to everyone. */
     if (running->tokens && !config->tokens)
         return fail(err, ERROR_INVALID, "%s is gone; turning tokens off takes a restart",
-                    running->settings->read_token_file && !running->settings->token_file
-                        ? "read-token-file"
-                        : "token-file");
+                    running->settings->token_file ? "token-file" : "read-token-file");
+
     /* The only step that can still fail goes first. */
     if (!service_set_biomes(daemon->service, config->biomes, err))
         return false;
@@ -239,6 +238,10 @@ static bool apply_configuration(struct daemon *daemon, struct configuration *con
         tokens_free(running->tokens);
         running->tokens = g_steal_pointer(&config->tokens);
         server_set_tokens(daemon->server, tokens_retain(running->tokens));
+        g_free(running->settings->token_file);
+        running->settings->token_file = g_steal_pointer(&config->settings->token_file);
+        g_free(running->settings->read_token_file);
+        running->settings->read_token_file = g_steal_pointer(&config->settings->read_token_file);
     }
     running->settings->cache_bytes = config->settings->cache_bytes;
     running->settings->cache_slots = config->settings->cache_slots;

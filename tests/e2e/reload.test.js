@@ -146,3 +146,10 @@ test('with readers alone, nobody writes, and no reload opens the daemon', async 
   assertProblem(await server.put('/v1/zones/a', floor(1, 1), { token: OLD }), 403);
   assertProblem(await server.put('/v1/zones/a', floor(1, 1)), 401);
 });
+
+test('a refusal to turn tokens off names the file that the last reload took up', async (t) => {
+  const { reload } = await start(t);
+  const config = 'biomes = art\nread-token-file = tokens\n';
+  assert.match(await reload({ 'a.conf': config }), /reloaded/);
+  assert.match(await reload({ 'a.conf': 'biomes = art\n' }), /: read-token-file is gone/);
+});
