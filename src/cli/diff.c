@@ -46,8 +46,12 @@ static bool report(const struct request *request, const struct diff *diff, struc
     if (request->output && !save_picture(diff, request->output, err))
         return false;
     g_autofree char *text = diff_text(diff);
-    fputs(text, g_strcmp0(request->output, "-") == 0 ? stderr : stdout);
-    return fflush(stdout) == 0 || fail_to_write("standard output", err);
+    if (g_strcmp0(request->output, "-") == 0) { /* the picture has closed standard output */
+        fputs(text, stderr);
+        return true;
+    }
+    return (fputs(text, stdout) >= 0 && fflush(stdout) == 0) ||
+           fail_to_write("standard output", err);
 }
 
 static int compare(const struct request *request, struct error *err)

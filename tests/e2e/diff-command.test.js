@@ -1,6 +1,6 @@
 // `isobake diff`, and the recipes of docs/git.md.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
@@ -34,6 +34,14 @@ test('it lists the changed cells, draws them, and exits as diff does', async () 
   assert.deepEqual([status, stdout], [1, MOVED]);
   const picture = decodePng(fs.readFileSync(path.join(cwd, 'a.png')));
   assert.ok(hasColour(picture, 0x00c800) && hasColour(picture, 0x5a5a5a));
+});
+
+test('with -o -, the picture goes to standard output and the list to standard error', () => {
+  const cwd = scratch({ ...project, 'maps/new.tmx': map(9) });
+  const command = ['diff', 'maps/town.tmx', 'maps/new.tmx', '-o', '-'];
+  const { status, stdout, stderr } = spawnSync(binary, command, { cwd });
+  assert.deepEqual([status, String(stderr)], [1, MOVED]);
+  assert.ok(hasColour(decodePng(stdout), 0x00c800));
 });
 
 test('another encoding, syntax or order of tilesets changes nothing', async () => {
