@@ -13,32 +13,10 @@
 
 #define MAX_HELD_BYTES (32 * MIB) /* of payloads that have been read and not applied */
 
-struct record *record_copy(const struct record *record)
-{
-    struct record *copy = g_memdup2(record, sizeof *record);
-    copy->name = g_strdup(record->name);
-    copy->action = g_strdup(record->action);
-    copy->author = g_strdup(record->author);
-    bytes_retain(copy->payload);
-    bundle_retain(copy->files);
-    return copy;
-}
-
-void record_free(void *record)
-{
-    struct record *copy = record;
-    g_free((char *)copy->name);
-    g_free((char *)copy->action);
-    g_free((char *)copy->author);
-    bytes_release(copy->payload);
-    bundle_release(copy->files);
-    g_free(copy);
-}
-
 static bool fail_in_record(const struct record *record, struct error *err)
 {
     return fail_in(err, "cannot load revision %" PRId64 " of %s \"%s\"", record->revision,
-                   record->subject == SUBJECT_ZONE ? "zone" : "biome", record->name);
+                   subject_word(record->subject), record->name);
 }
 
 struct snapshot_reading replay_reading(struct service *service, const struct zone *similar)

@@ -21,8 +21,4 @@ struct zone *replay_revision(struct service *service, const struct zone *similar
 
 struct snapshot_reading replay_reading(struct service *service, const struct zone *similar);
 
-/* A record to keep after its visit. */
-struct record *record_copy(const struct record *record);
-void record_free(void *record);
-
 #endif

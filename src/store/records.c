@@ -50,11 +50,6 @@ static int64_t checksum_of(const struct record *record)
     return (int64_t)hash_mix_number(hash, record->form).low;
 }
 
-const char *subject_word(enum subject subject)
-{
-    return subject == SUBJECT_ZONE ? "zone" : "biome";
-}
-
 bool records_head(struct sql *sql, struct log_mark seen, struct log_mark *head,
                   enum mark_fate *fate, struct error *err)
 {

@@ -22,9 +22,6 @@ enum mark_fate {
     MARK_LOST,    /* the log ends before it, or has another record in its place */
 };
 
-/* "zone" or "biome". */
-const char *subject_word(enum subject subject);
-
 /* The last record, or zeros; and what has become of `seen`, a last record of earlier. */
 bool records_head(struct sql *sql, struct log_mark seen, struct log_mark *head,
                   enum mark_fate *fate, struct error *err);

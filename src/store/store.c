@@ -30,17 +30,34 @@ struct store {
 
     /* The writing thread's own. */
     bool in_transaction;
-    GArray *appended; /* the transaction's records, which own their parts */
+    GPtrArray *appended; /* copies of the transaction's records */
 };
 
-static void clear_record(void *data)
+const char *subject_word(enum subject subject)
 {
-    struct record *record = data;
-    g_free((char *)record->name);
-    g_free((char *)record->action);
-    g_free((char *)record->author);
-    bytes_release(record->payload);
-    bundle_release(record->files);
+    return subject == SUBJECT_ZONE ? "zone" : "biome";
+}
+
+struct record *record_copy(const struct record *record)
+{
+    struct record *copy = g_memdup2(record, sizeof *record);
+    copy->name = g_strdup(record->name);
+    copy->action = g_strdup(record->action);
+    copy->author = g_strdup(record->author);
+    bytes_retain(copy->payload);
+    bundle_retain(copy->files);
+    return copy;
+}
+
+void record_free(void *record)
+{
+    struct record *copy = record;
+    g_free((char *)copy->name);
+    g_free((char *)copy->action);
+    g_free((char *)copy->author);
+    bytes_release(copy->payload);
+    bundle_release(copy->files);
+    g_free(copy);
 }
 
 static bool open_parts(struct store *store, const struct store_options *options, struct error *err)
@@ -62,8 +79,7 @@ struct store *store_open(const struct store_options *options, struct error *err)
     struct store *store = g_new0(struct store, 1);
     store->folder_lock = -1;
     store->on_loss = options->on_loss;
-    store->appended = g_array_new(FALSE, FALSE, sizeof(struct record));
-    g_array_set_clear_func(store->appended, clear_record);
+    store->appended = g_ptr_array_new_with_free_func(record_free);
     pthread_mutex_init(&store->write_lock, NULL);
     pthread_mutex_init(&store->read_lock, NULL);
     if (open_parts(store, options, err))
@@ -77,7 +93,7 @@ void store_close(struct store *store)
     if (!store)
         return;
     store_rollback(store);
-    g_array_unref(store->appended);
+    g_ptr_array_unref(store->appended);
     reserve_free(store->reserve);
     sql_close(store->reader);
     sql_close(store->writer); /* last, so that SQLite moves its log into the file */
@@ -192,24 +208,13 @@ void store_append(struct store *store, struct record *record)
 {
     g_assert(store->in_transaction);
     record->sequence = store->seen.sequence + store->appended->len + 1;
-    struct record copy = *record;
-    copy.name = g_strdup(record->name);
-    copy.action = g_strdup(record->action);
-    copy.author = g_strdup(record->author);
-    copy.payload = bytes_retain(record->payload);
-    copy.files = bundle_retain(record->files);
-    g_array_append_val(store->appended, copy);
-}
-
-static const struct record *appended_at(const struct store *store, guint index)
-{
-    return &g_array_index(store->appended, struct record, index);
+    g_ptr_array_add(store->appended, record_copy(record));
 }
 
 static bool write_appended(struct store *store, const struct work *work, struct error *err)
 {
     for (guint i = 0; i < store->appended->len; i++) {
-        const struct record *record = appended_at(store, i);
+        const struct record *record = store->appended->pdata[i];
         /* A long history would not go through the reserve at once: reserve_restore() drops it. */
         bool drops =
             record->form == RECORD_DELETED ? !work->on_loan : record->subject == SUBJECT_BIOME;
@@ -222,7 +227,7 @@ static bool write_appended(struct store *store, const struct work *work, struct 
 
 static bool end_transaction(struct store *store, bool outcome)
 {
-    g_array_set_size(store->appended, 0);
+    g_ptr_array_set_size(store->appended, 0);
     store->in_transaction = false;
     return leave_writer(store, outcome);
 }
@@ -232,7 +237,7 @@ bool store_commit(struct store *store, struct error *err)
     struct work work = {write_appended, .frees = true};
     struct log_mark last = store->seen;
     for (guint i = 0; i < store->appended->len; i++) {
-        const struct record *record = appended_at(store, i);
+        const struct record *record = store->appended->pdata[i];
         work.frees &= record->form == RECORD_DELETED;
         last = (struct log_mark){record->sequence, record->time_ms};
     }

@@ -30,8 +30,15 @@ struct record {
     struct bundle *files;  /* of a state; may be NULL. Equal contents are stored once. */
 };
 
-/* The record is borrowed: retain its payload or files to keep them. False ends the read with that
- * error. A visitor does not call the store. */
+/* "zone" or "biome". */
+const char *subject_word(enum subject subject);
+
+/* The copy owns its texts, and retains the payload and the files. */
+struct record *record_copy(const struct record *record);
+void record_free(void *record);
+
+/* The record is borrowed: copy it to keep it. False ends the read with that error. A visitor does
+ * not call the store. */
 typedef bool record_visitor(void *context, const struct record *record, struct error *err);
 
 struct store_options {
