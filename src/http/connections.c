@@ -36,10 +36,6 @@ static int fit_limit(int wanted)
 {
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-    getrlimit(RLIMIT_NOFILE, &files);
-
     int room = (int)MIN(files.rlim_cur, INT_MAX) - SURPLUS - MAX_LINGERING - OTHER_FILES;
     int limit = MIN(wanted, MAX(room, MIN_LIMIT));
     if (limit < wanted)

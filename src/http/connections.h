@@ -20,7 +20,7 @@ struct connection {
     GList link;
 };
 
-/* Raises RLIMIT_NOFILE as far as it may, and lowers `limit` to fit. */
+/* Lowers `limit` to fit RLIMIT_NOFILE. */
 struct connections *connections_new(int limit, int timeout_seconds);
 void connections_free(struct connections *connections);
 

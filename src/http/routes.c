@@ -215,11 +215,10 @@ static bool start_at_revision(struct request *request, struct error *err)
     request->listing.names_revision = true;
 
     struct edition *past = past_peek(request->service, request->edition, request->wanted_revision);
-    if (past && edition_peek(past, default_cut(&edition_zone(past)->projection))) {
+    if (past) {
         request_set_edition(request, past);
         return start_handler(request, err);
     }
-    edition_release(past);
     struct pool *lane = pool_for(request->server->historian, zone_grid_bytes(request->zone));
     return request_offload(request, lane, recall_revision, start_handler, err);
 }

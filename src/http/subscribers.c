@@ -284,7 +284,7 @@ bool get_events(struct request *request, struct error *err)
     /* libmicrohttpd would send a stream's body even for HEAD. */
     if (!request_is(request, "HEAD"))
         subscribe(request, revision, wants_cells);
-    request->reply.type = "text/event-stream";
+    request->reply.type = TYPE_EVENTS;
     request->reply.freshness = FRESH_NEVER;
     reply_header(request, "X-Accel-Buffering", "no");
     return reply_empty(request, MHD_HTTP_OK);

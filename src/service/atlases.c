@@ -6,6 +6,7 @@
 #include "render/atlas_image.h"
 #include "service/jobs.h"
 #include "service/parts.h"
+#include "service/write.h"
 
 struct atlas_job {
     struct job job;
@@ -151,8 +152,7 @@ bool atlases_get_json(struct service *service, const struct atlas_order *order,
 {
     enum { NO_SHEET = INT_MIN };
     struct atlas_job job = {{.make = make_json}, *order, NO_SHEET, .any_version = true};
-    size_t cells = zone_grid_bytes(order->zone) / sizeof(uint32_t);
-    return get(service, &job, reads_cells(order) ? cells : 0, waiter);
+    return get(service, &job, reads_cells(order) ? cells_of(order->zone) : 0, waiter);
 }
 
 bool atlases_get_sheet(struct service *service, const struct atlas_order *order, int sheet,

@@ -5,6 +5,7 @@
 #include "formats/tiled/tiled.h"
 #include "http/handlers/handlers.h"
 #include "http/query.h"
+#include "service/write.h"
 
 enum { BYTES_A_CELL = 8 }; /* of a file, which take as long to pack as a cell does */
 
@@ -76,7 +77,7 @@ bool get_tiles_csv(struct request *request, struct error *err)
 bool get_export(struct request *request, struct error *err)
 {
     const struct zone *zone = request->zone;
-    size_t cost = zone_grid_bytes(zone) / sizeof(uint32_t);
+    size_t cost = cells_of(zone);
     for (size_t i = 0; zone->source && i < zone->source->count; i++)
         cost += zone->source->files[i].content->size / BYTES_A_CELL;
     return request_offload(request, pool_for(request->server->importers, cost), write_export, NULL,
