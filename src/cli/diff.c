@@ -34,7 +34,7 @@ static struct zone *read_side(const struct request *request, const char *path, c
 
 static bool save_picture(const struct diff *diff, const char *path, struct error *err)
 {
-    g_autofree struct image *image = diff_draw(diff, (struct diff_picture){0}, NULL);
+    g_autofree struct image *image = diff_draw(diff, (struct diff_picture){0});
     struct bytes *file = image_encode(image, output_file_encoding(path));
     bool saved = output_file_save_bytes(path, file, err);
     bytes_release(file);

@@ -256,8 +256,7 @@ static struct image *draw_half(struct half half, const struct picture *picture,
     return image;
 }
 
-struct image *diff_draw(const struct diff *diff, struct diff_picture options,
-                        struct scene_rect *scene)
+struct image *diff_draw(const struct diff *diff, struct diff_picture options)
 {
     struct scene_rect shown = diff_scene(diff);
     double most = MIN(options.width ? options.width : DEFAULT_DIFF_WIDTH, MAX_DIFF_WIDTH);
@@ -265,8 +264,6 @@ struct image *diff_draw(const struct diff *diff, struct diff_picture options,
     struct picture picture = {.scene = shown,
                               .width = MAX((int)lround(shown.width * scale), 1),
                               .height = MAX((int)lround(shown.height * scale), 1)};
-    if (scene)
-        *scene = shown;
     if (options.side != DIFF_BOTH)
         return draw_half(half_of(diff, options.side), &picture, options);
 

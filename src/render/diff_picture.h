@@ -16,12 +16,10 @@ struct diff_picture {
     void *context;
 };
 
-/* The part of the scene after that the picture shows. */
+/* The part of the scene after that the picture shows: the whole zone if no cell or object has
+ * changed, or if its size, its layers or its art have. */
 struct scene_rect diff_scene(const struct diff *diff);
-
-/* The whole zone if no cell or object has changed. `scene`, unless NULL, gets the part of the scene
- * after that it shows. Free the image with g_free; it is NULL if it was given up. */
-struct image *diff_draw(const struct diff *diff, struct diff_picture options,
-                        struct scene_rect *scene);
+/* Free the image with g_free; it is NULL if it was given up. */
+struct image *diff_draw(const struct diff *diff, struct diff_picture options);
 
 #endif

@@ -123,7 +123,7 @@ static struct bytes *draw(struct job *job, void *scratch, struct error *err)
         fail(err, ERROR_BUSY, "a biome or a draft's base changed meanwhile; try again");
         return NULL;
     }
-    g_autofree struct image *image = diff_draw(diff, picture->options, NULL);
+    g_autofree struct image *image = diff_draw(diff, picture->options);
     return image ? image_encode(image, job->encoding) : NULL;
 }
 
