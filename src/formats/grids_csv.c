@@ -26,6 +26,7 @@ struct skipped {
 
 struct sheet {
     struct art *art;
+    struct replaced_layer replaced;
     struct error *err;
     bool failed;
 
@@ -93,6 +94,7 @@ static void take_word(struct sheet *sheet, const char *word)
 
 static bool read_code(struct sheet *sheet, const char *text, uint32_t *code)
 {
+    struct tile_pos at = {sheet->row.cells - 1, sheet->row_count};
     bool is_number = parse_code(text, code);
     if (!is_number && !art_find(sheet->art, text, code, sheet->err)) {
         take_word(sheet, text);
@@ -104,7 +106,7 @@ static bool read_code(struct sheet *sheet, const char *text, uint32_t *code)
     if (sheet->last_word) {
         *sheet->err = sheet->first_word_error;
         sheet->failed = true;
-    } else if (is_number && !art_check(sheet->art, *code, sheet->err)) {
+    } else if (is_number && !grid_check_cell(sheet->art, sheet->replaced, at, *code, sheet->err)) {
         fail_at_cell(sheet, sheet->err);
         sheet->failed = true;
     }
@@ -346,17 +348,13 @@ static struct zone *zone_of_sheet(struct sheet *sheet, const struct biome *biome
         grid_read_row(sheet->grid, at, width, sheet->codes);
         grid_write_row(zone_grid_to_write(zone, 0), at, width, sheet->codes);
     }
-    if (!zone_prepare(zone, sheet->err)) {
-        zone_release(zone);
-        return NULL;
-    }
     if (warnings)
         warn_of_omissions(sheet, width, warnings);
     return zone;
 }
 
-struct zone *grid_read_csv(const struct bytes *text, const struct biome *biome, GPtrArray *warnings,
-                           struct error *err)
+struct zone *grid_read_csv(const struct bytes *text, const struct biome *biome,
+                           struct replaced_layer replaced, GPtrArray *warnings, struct error *err)
 {
     if (memchr(text->data, '\0', text->size)) {
         fail(err, ERROR_MALFORMED,
@@ -367,6 +365,7 @@ struct zone *grid_read_csv(const struct bytes *text, const struct biome *biome, 
 
     g_autofree struct sheet *sheet = g_new0(struct sheet, 1);
     sheet->art = biome->art;
+    sheet->replaced = replaced;
     sheet->err = err;
     sheet->row.number = 1;
     sheet->grid = grid_new(MAX_ZONE_SIDE, MAX_ZONE_SIDE);

@@ -3,8 +3,18 @@
 
 #include "formats/json.h"
 
+bool grid_check_cell(const struct art *art, struct replaced_layer replaced, struct tile_pos at,
+                     uint32_t cell, struct error *err)
+{
+    const struct zone *zone = replaced.zone;
+    return (zone && at.x < zone->width && at.y < zone->height &&
+            grid_get(zone->layers[replaced.layer].grid, at) == cell) ||
+           art_check(art, cell, err);
+}
+
 struct zone *grid_read_raw(const struct bytes *data, int64_t width, int64_t height,
-                           const struct biome *biome, struct error *err)
+                           const struct biome *biome, struct replaced_layer replaced,
+                           struct error *err)
 {
     struct zone *zone = zone_new_in_biome(width, height, biome, err);
     if (!zone)
@@ -17,11 +27,15 @@ struct zone *grid_read_raw(const struct bytes *data, int64_t width, int64_t heig
     const uint8_t *next = data->data;
     for (int y = 0; read && y < zone->height; y++) {
         uint32_t row[MAX_ZONE_SIDE];
-        for (int x = 0; x < zone->width; x++)
+        for (int x = 0; x < zone->width; x++) {
             row[x] = *next++;
+            read = read &&
+                   (grid_check_cell(zone->art, replaced, (struct tile_pos){x, y}, row[x], err) ||
+                    fail_in(err, "layer \"%s\" at (%d, %d)", zone->layers->name, x, y));
+        }
         grid_write_row(zone_grid_to_write(zone, 0), (struct tile_pos){0, y}, zone->width, row);
     }
-    if (read && zone_prepare(zone, err))
+    if (read)
         return zone;
     zone_release(zone);
     return NULL;
@@ -33,6 +47,7 @@ struct cells {
     bool in_rows;
     bool has_fill;
     uint32_t fill;
+    struct replaced_layer replaced;
 };
 
 /* The caller puts the place before the message, which spares formatting one for every cell. */
@@ -44,7 +59,7 @@ static bool read_tile(const json_t *value, struct art *art, uint32_t *cell, stru
     if (!json_expect_integer(value, "", 0, UINT32_MAX, &code, err))
         return json_refuse(value, "the tile", "a name or a code, a whole number from 0", err);
     *cell = (uint32_t)code;
-    return art_check(art, *cell, err);
+    return true;
 }
 
 static bool check_counts(const struct cells *cells, const struct zone *zone, struct error *err)
@@ -80,19 +95,23 @@ static bool read_row(const struct cells *cells, const struct zone *zone, int y, 
         const json_t *value = list ? json_array_get(list, first + x) : NULL;
         if (!value || (cells->has_fill && json_is_null(value)))
             row[x] = cells->fill;
-        else if (!read_tile(value, zone->art, &row[x], err))
+        else if (!read_tile(value, zone->art, &row[x], err) ||
+                 !grid_check_cell(zone->art, cells->replaced, (struct tile_pos){x, y}, row[x], err))
             return cells->in_rows ? fail_in(err, "tiles[%d][%d]", y, x)
                                   : fail_in(err, "tiles[%d], at (%d, %d)", first + x, x, y);
     }
     return true;
 }
 
-static bool read_cells(const json_t *document, struct zone *zone, struct error *err)
+static bool read_cells(const json_t *document, struct zone *zone, struct replaced_layer replaced,
+                       struct error *err)
 {
     const json_t *fill = json_object_get(document, "fill");
     const json_t *tiles = json_object_get(document, "tiles");
-    struct cells cells = {tiles, json_is_array(json_array_get(tiles, 0)), fill != NULL, 0};
-    if (fill && !read_tile(fill, zone->art, &cells.fill, err))
+    struct cells cells = {tiles, json_is_array(json_array_get(tiles, 0)), fill != NULL, 0,
+                          replaced};
+    if (fill &&
+        (!read_tile(fill, zone->art, &cells.fill, err) || !art_check(zone->art, cells.fill, err)))
         return fail_in(err, "fill");
     if (tiles && !json_is_array(tiles))
         return json_refuse(tiles, "tiles", "a list of tiles, or a list of rows of tiles", err);
@@ -105,7 +124,7 @@ static bool read_cells(const json_t *document, struct zone *zone, struct error *
             return false;
         grid_write_row(zone_grid_to_write(zone, 0), (struct tile_pos){0, y}, zone->width, row);
     }
-    return zone_prepare(zone, err);
+    return true;
 }
 
 /* A document in rows may leave a side out; `measure` is then a list of that length. */
@@ -118,7 +137,7 @@ static bool read_side(const json_t *document, const char *key, const json_t *mea
 }
 
 struct zone *grid_read_json(const json_t *document, const char *biome, struct biome_lookup biomes,
-                            struct error *err)
+                            struct replaced_layer replaced, struct error *err)
 {
     static const char *const keys[] = {"width", "height", "biome", "fill", "tiles", NULL};
     const json_t *named = json_object_get(document, "biome");
@@ -135,7 +154,7 @@ struct zone *grid_read_json(const json_t *document, const char *biome, struct bi
     struct biome *found = biomes.find(biomes.context, biome ? biome : DEFAULT_BIOME, err);
     struct zone *zone = found ? zone_new_in_biome(width, height, found, err) : NULL;
     biome_release(found);
-    if (zone && read_cells(document, zone, err))
+    if (zone && read_cells(document, zone, replaced, err))
         return zone;
     zone_release(zone);
     return NULL;

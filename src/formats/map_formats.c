@@ -30,9 +30,10 @@ static struct zone *read_json(const struct map_reading *reading, const struct bu
     if (tiled_is_map(file->content))
         return read_tiled(reading, file, err);
     json_auto_t *document = json_parse(file->content->data, file->content->size, err);
-    return from_file(document ? grid_read_json(document, reading->biome, reading->biomes, err)
-                              : NULL,
-                     reading, file, err);
+    return from_file(
+        document ? grid_read_json(document, reading->biome, reading->biomes, reading->replaced, err)
+                 : NULL,
+        reading, file, err);
 }
 
 static struct biome *find_biome(const struct map_reading *reading, struct error *err)
@@ -45,7 +46,9 @@ static struct zone *read_csv(const struct map_reading *reading, const struct bun
                              struct error *err)
 {
     struct biome *biome = find_biome(reading, err);
-    struct zone *zone = biome ? grid_read_csv(file->content, biome, reading->warnings, err) : NULL;
+    struct zone *zone =
+        biome ? grid_read_csv(file->content, biome, reading->replaced, reading->warnings, err)
+              : NULL;
     biome_release(biome);
     return from_file(zone, reading, file, err);
 }
@@ -59,8 +62,9 @@ static struct zone *read_raw(const struct map_reading *reading, const struct bun
         return NULL;
     }
     struct biome *biome = find_biome(reading, err);
-    struct zone *zone =
-        biome ? grid_read_raw(file->content, reading->width, reading->height, biome, err) : NULL;
+    struct zone *zone = biome ? grid_read_raw(file->content, reading->width, reading->height, biome,
+                                              reading->replaced, err)
+                              : NULL;
     biome_release(biome);
     return from_file(zone, reading, file, err);
 }

@@ -13,6 +13,7 @@ struct map_reading {
     const char *biome; /* if the file names none; NULL is the default */
     struct biome_lookup biomes;
     int64_t width, height; /* of raw bytes */
+    struct replaced_layer replaced;
     /* For Tiled's maps. */
     struct import_options options;
     struct shelf *shelf; /* NULL shares nothing */

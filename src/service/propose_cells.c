@@ -42,7 +42,8 @@ bool propose_layer(struct proposal *proposal, struct write *write, const struct 
         grid_read_row(cells->layers[0].grid, at, zone->width, row);
         grid_write_row(zone_grid_to_write(zone, layer), at, zone->width, row);
     }
-    if (!zone_prepare(zone, err)) {
+    /* A grid may hold codes that its biome has lost, and has all its sprites already. */
+    if (zone->source && !zone_prepare(zone, err)) {
         zone_release(zone);
         return false;
     }

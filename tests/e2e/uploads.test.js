@@ -142,6 +142,22 @@ test('a layer goes back as it came, and leaves the art and the other layers', as
   assert.equal((await server.json(at('unzipped', '/diff?from_zone=layers'))).same, true);
 });
 
+test('a stale id goes back where it is, and nowhere else', async () => {
+  await push(server, 'stale', [GROUND_FIRST, rows('ground', '111 111'), rows('top', '000 009')]);
+  const types = { csv: 'text/csv', json: 'application/json', bin: 'application/octet-stream' };
+  for (const [suffix, type] of Object.entries(types)) {
+    const target = (layer) => at('stale', `/tiles.${suffix}?layer=${layer}`);
+    const file = await server.bytes(target('top'));
+    const reply = await server.put(target('top'), file, typed(type));
+    assert.equal(reply.json.changed, 0, reply.text);
+    assertProblem(await server.put(target('ground'), file, typed(type)), 422, /no tile 9/);
+  }
+  const put = (text) => server.put(at('stale', '/tiles.csv?layer=top'), text, typed('text/csv'));
+  assertProblem(await put('0,0,0\n0,9,9'), 422, /row 2, column 2: there is no tile 9/);
+  assert.equal((await put('title\n2,0,0\n0,0,9')).json.changed, 1);
+  assert.equal(await cells(server, 'stale', '?layer=top'), '200 009');
+});
+
 test('keep_biome gives a grid the biome of the zone that it replaces', async () => {
   await server.putZone('wood', { ...grid('1'), biome: 'forest' });
   assert.equal((await server.putZone('wood?keep_biome=1', grid('2'))).biome, 'forest');

@@ -35,11 +35,14 @@ static struct biome *find_biome(G_GNUC_UNUSED void *context, const char *name, s
     return NULL;
 }
 
+static const struct replaced_layer no_layer;
+
 static struct zone *from_json(const char *text)
 {
     json_t *document = json_parse(text, strlen(text), &err);
     ck_assert_msg(document, "%s", err.message);
-    struct zone *zone = grid_read_json(document, NULL, (struct biome_lookup){find_biome, 0}, &err);
+    struct zone *zone =
+        grid_read_json(document, NULL, (struct biome_lookup){find_biome, 0}, no_layer, &err);
     json_decref(document);
     return zone;
 }
@@ -47,7 +50,7 @@ static struct zone *from_json(const char *text)
 static struct zone *from_csv(const char *text)
 {
     struct bytes *bytes = bytes_copy(text, strlen(text));
-    struct zone *zone = grid_read_csv(bytes, biome, warnings, &err);
+    struct zone *zone = grid_read_csv(bytes, biome, no_layer, warnings, &err);
     bytes_release(bytes);
     return zone;
 }
@@ -55,7 +58,7 @@ static struct zone *from_csv(const char *text)
 static struct zone *from_raw(const char *data, size_t size, int64_t width, int64_t height)
 {
     struct bytes *bytes = bytes_copy(data, size);
-    struct zone *zone = grid_read_raw(bytes, width, height, biome, &err);
+    struct zone *zone = grid_read_raw(bytes, width, height, biome, no_layer, &err);
     bytes_release(bytes);
     return zone;
 }
@@ -178,7 +181,7 @@ START_TEST(bad_csv_is_refused_with_its_place)
 START_TEST(utf16_is_refused_with_the_way_out)
 {
     struct bytes *text = bytes_static("\xff\xfe\x31\0", 4);
-    ck_assert_fails(grid_read_csv(text, biome, NULL, &err), err, "CSV UTF-8");
+    ck_assert_fails(grid_read_csv(text, biome, no_layer, NULL, &err), err, "CSV UTF-8");
     bytes_release(text);
 }
 

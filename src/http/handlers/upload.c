@@ -203,6 +203,10 @@ static bool store_layer(struct request *request, struct error *err)
     struct write *write = upload->write;
     const struct zone *zone = request->zone;
     const struct map_format *format = map_format_of_path(request->path);
+    struct replaced_layer replaced = {.zone = zone};
+    write->layer = g_strdup(query_text(request, "layer"));
+    if (!zone_find_tile_layer(zone, write->layer, &replaced.layer, err))
+        return false;
     struct bundle_file file = {"", .content = body_bytes(request)};
     if (format == &map_formats[MAP_JSON] && tiled_is_map(file.content))
         fail(err, ERROR_INVALID, "this is a whole map; PUT it to the zone itself");
@@ -210,12 +214,12 @@ static bool store_layer(struct request *request, struct error *err)
         write->zone = format->read(&(struct map_reading){.format = format,
                                                          .biomes = {tiles_of_zone, (void *)zone},
                                                          .width = zone->width,
-                                                         .height = zone->height},
+                                                         .height = zone->height,
+                                                         .replaced = replaced},
                                    &file, err);
     bytes_release(file.content);
     if (!write->zone)
         return false;
-    write->layer = g_strdup(query_text(request, "layer"));
     write_perform(request->service, write, err);
     return reply_with_outcome(request, write, err);
 }
