@@ -31,6 +31,10 @@ test('Cache-Status tells a miss, a hit and a dirty chunk apart', async () => {
   assert.deepEqual([await status(), await status()], ['isobake; fwd=miss', 'isobake; hit']);
   await server.edit('status', { x: 8, y: 8, tile: 'water' });
   assert.deepEqual([await status(), await status()], ['isobake; fwd=stale', 'isobake; hit']);
+  assert.equal((await server.post('/v1/zones/status/dirty?dry_run=1', {})).status, 200);
+  assert.equal(await status(), 'isobake; hit');
+  await server.post('/v1/zones/status/dirty', {});
+  assert.equal(await status(), 'isobake; fwd=stale');
 });
 
 test('only the current version may be kept for ever', async () => {

@@ -135,9 +135,12 @@ static bool mark_dirty(struct request *request, struct error *err)
     const struct chunks *all = request_chunks(request);
     json_auto_t *document = body_json(request, err);
     g_autoptr(GArray) chunks = chunk_list_new();
-    if (!document || !choose_chunks(all, document, chunks, err))
+    bool dry_run = false;
+    if (!document || !choose_chunks(all, document, chunks, err) ||
+        !query_switch(request, "dry_run", &dry_run, err))
         return false;
-    images_mark_dirty(request->service, all->zone->name, all->cut.kind, chunks, INT64_MAX);
+    if (!dry_run)
+        images_mark_dirty(request->service, all->zone->name, all->cut.kind, chunks, INT64_MAX);
     const struct chunk_list dirty = {"dirty", .chunks = chunks};
     return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
                        chunk_lists_json(json_object(), all, request->listing.encoding, &dirty, 1));
