@@ -23,7 +23,7 @@ const struct setting setting_table[] = {
     {"demo", &switch_type, FIELD(demo), .help = "Create the zone \"demo\" if it is absent"},
     {"chunk-size", &chunk_size_type, FIELD(chunk_size), "16", .help = "Tiles along a chunk's side"},
     {"cache-bytes", &size_type, FIELD(cache_bytes), "128M", .min = 1, .max = MAX_SIZE,
-     .reloads = true, .help = "Memory for baked chunks, squares and pictures"},
+     .reloads = true, .help = "Memory for baked chunks, squares, atlases and pictures"},
     {"cache-slots", &count_type, FIELD(cache_slots), "0", .max = 1000000000, .reloads = true,
      .help = "Most chunks and squares to cache; 0 for no limit"},
     {"webp-quality", &count_type, FIELD(webp_quality), "80", .min = 1, .max = 100,
