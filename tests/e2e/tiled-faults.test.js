@@ -82,6 +82,15 @@ const forgiven = {
     [tag('tileset', { firstgid: 20, source: ':/automap-tiles.tsx' }), layer({}, one(21))],
     '":/automap-tiles.tsx" is built into Tiled',
   ],
+  'the same by a path that leads nowhere': [
+    [tag('tileset', { firstgid: 20, source: 'gone/automap-tiles.tsx' }), layer({}, one(21))],
+    '"gone/automap-tiles.tsx" is built into Tiled',
+  ],
+  'a copy of them, with its SVG': [
+    [tag('tileset', { firstgid: 20, source: 'automap-tiles.tsx' }), layer({}, one(21))],
+    'logo.svg is not a PNG',
+    { 'automap-tiles.tsx': sheet({}, { source: 'logo.svg' }) },
+  ],
   'an alignment that cannot be read': [
     sheet({ firstgid: 20, objectalignment: 'middle' }, { source: 'ground.png' }),
     'tileset "sheet": objectalignment is "middle"',
@@ -89,9 +98,9 @@ const forgiven = {
   'an object far outside the map': [objects({}, { gid: 5, x: 1e6 }), 'over 8192 px outside'],
 };
 
-for (const [name, [parts, warning]] of Object.entries(forgiven)) {
+for (const [name, [parts, warning, more]] of Object.entries(forgiven)) {
   test(`${name} gives a warning, and refuses a strict import`, async () => {
-    const files = { ...project(...[parts].flat()), 'logo.svg': '<svg' };
+    const files = { ...project(...[parts].flat()), 'logo.svg': '<svg', ...more };
     const zone = await upload(server, files);
     assert.ok(zone.warnings[0].includes(warning), zone.warnings[0]);
     assertAlike(await server.png(`${zone.path}/preview.png`), plain, 0);

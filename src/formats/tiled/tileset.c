@@ -278,10 +278,18 @@ static struct tileset *tileset_new(const char *name)
     return tileset;
 }
 
+/* Some maps name the automapping tileset by its file in Tiled's sources. Its image is an SVG. */
+static bool is_built_in(const char *path)
+{
+    return g_str_has_prefix(path, ":/") || g_str_has_prefix(path, "qrc:/") ||
+           g_str_has_suffix(path, "automap-tiles.tsx");
+}
+
 struct tileset *tileset_read(struct tileset_reading *all, const struct element *element,
                              const struct bundle_file *file, bool is_external, struct error *err)
 {
     struct tileset *tileset = tileset_new(element_get(element, "name", ""));
+    tileset->is_built_in = is_external && is_built_in(file->path);
     g_autofree char *place =
         g_strdup_printf("%.150s%stileset \"%.64s\"", is_external ? file->path : "",
                         is_external ? ": " : "", tileset->name);
@@ -299,8 +307,7 @@ struct tileset *tileset_read(struct tileset_reading *all, const struct element *
 struct tileset *tileset_lacking(const char *reference, const struct error *cause)
 {
     struct tileset *tileset = tileset_new(reference);
-    tileset->is_built_in =
-        g_str_has_prefix(reference, ":/") || g_str_has_prefix(reference, "qrc:/");
+    tileset->is_built_in = is_built_in(reference);
     tileset->lack.kind = cause->kind;
     tileset->lack.message =
         tileset->is_built_in
