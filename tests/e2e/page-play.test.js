@@ -83,9 +83,15 @@ test('the layer that stops the character is followed when its map is saved again
   await page.getByLabel('Stopped by').selectOption('any tile on walls');
   await page.locator('#screen').focus();
 
+  let letThrough;
+  const slowLink = new Promise((resolve) => (letThrough = resolve));
+  await page.route(/atlas\.json/, (route) => slowLink.then(() => route.continue()));
   await push(server, 'saved', [GROUND_FIRST, ground, walls]);
   await page.locator('#play-walls option:checked[value="1"]').waitFor({ state: 'attached' });
   await page.keyboard.down('d');
+  await untilText(page, '#play-problem', /^Waiting to learn where the walls are/);
+  await untilText(page, '#play-camera', /^0\.0, 1\.0$/);
+  letThrough();
   await untilText(page, '#play-camera', /^0\.[3-5], -0\.[3-5]$/); // in the wall's corner
   await push(server, 'saved', [GROUND_FIRST, ground]);
   await untilText(page, '#play-camera', /^2\./);

@@ -130,14 +130,18 @@ function heading() {
   return way;
 }
 
+/** The client fetches the tiles by itself, so it may lack them, or still have the former layers. */
+function lacksWalls() {
+  if (walls.value === '' || tileLayers(openZone()).length === 0) return false;
+  const ours = openZone().layers.map(({ name, kind }) => [name, kind === 'tiles']);
+  const its = renderer.getZone()?.layers.map(({ name, hasTiles }) => [name, hasTiles]);
+  return JSON.stringify(ours) !== JSON.stringify(its) || renderer.getTile(0, 0) === undefined;
+}
+
 /** @param {Point} tile */
 function isWall({ x, y }) {
   if (walls.value === '') return false;
-  if (walls.value !== 'tall') {
-    // The page and the client each learn of a map's new layers in their own time.
-    const layer = Number(walls.value);
-    return Boolean(renderer.getZone()?.layers[layer]?.hasTiles && renderer.getTile(x, y, layer));
-  }
+  if (walls.value !== 'tall') return renderer.getTile(x, y, Number(walls.value)) !== 0;
   const isPassage = openZone().biome && PASSAGES.test(describeCell(renderer.getTile(x, y) ?? 0));
   return renderer.stands(x, y) && !isPassage;
 }
@@ -145,7 +149,9 @@ function isWall({ x, y }) {
 /** @param {string | null} problem */
 function explain(problem) {
   if (!online.value) return 'The server cannot be reached.';
-  return problem ? `The map could not be loaded: ${cause(problem)}` : '';
+  if (problem) return `The map could not be loaded: ${cause(problem)}`;
+  const { x, y } = heading();
+  return (x || y) && lacksWalls() ? 'Waiting to learn where the walls are.' : '';
 }
 
 /** @param {Hero} hero */
@@ -184,7 +190,7 @@ function play() {
     if (!dialog.open) return;
     const pace = held.has('ShiftLeft') || held.has('ShiftRight') ? RUNNING : 1;
     const seconds = Math.min(Math.max(now - before, 0), LONGEST_STEP_MS) / 1000;
-    hero.walk(openZone(), heading(), pace * seconds, isWall);
+    hero.walk(openZone(), heading(), lacksWalls() ? 0 : pace * seconds, isWall);
     draw(hero);
     before = now;
     nextFrame = requestAnimationFrame(frame);
