@@ -61,6 +61,7 @@ test('a second finger drops the stroke and zooms; one paints, and a tap reads', 
   }
   await fingers();
   await untilText(page, '#zoom-actual', /^200%$/);
+  await page.waitForURL(/zoom=1$/);
 
   await page.getByLabel('Brush', { exact: true }).first().tap();
   await page.locator('#zoom-actual').tap();
