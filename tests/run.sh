@@ -79,7 +79,7 @@ tap_total() {
 }
 
 run_e2e_tests() {
-    local file files=() in_browser='support/(browser|webdriver)\.js|/declarations\.js'
+    local file files=() in_browser='support/(browser|game|page|webdriver)\.js|/declarations\.js'
     for file in tests/e2e/*.test.js; do
         # A browser adds minutes under a sanitizer, and no server code that the rest leave out.
         if [[ -n ${ISOBAKE_SANITIZER:-} ]] && grep -qE "$in_browser" "$file"; then continue; fi
