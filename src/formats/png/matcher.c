@@ -2,11 +2,16 @@
 
 #include <glib.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "base/vectors.h"
 
 enum {
     WORD = sizeof(uint64_t),
+    STEP = 32, /* bytes that are compared at a time */
+    HEAD = MAX_MATCH_LENGTH % STEP,
     SAMPLE_STEP = 1999, /* a prime, so that samples fall all over the tiles */
     HASHED_BYTES = 5,
     MIN_MATCH = 4,   /* a shorter one takes more bits than its bytes do */
@@ -15,8 +20,8 @@ enum {
 
 struct search {
     const uint8_t *here;
-    size_t max_distance, max_length; /* two words more than that length can be read */
-    size_t distance, length;         /* the best so far */
+    size_t max_length;       /* a step more than that can be read */
+    size_t distance, length; /* the best so far */
 };
 
 static inline uint64_t word_at(const uint8_t *bytes)
@@ -51,64 +56,114 @@ bool matcher_pays(const struct matcher *matcher)
     return balance >= 0;
 }
 
+/* How many bytes two steps start with alike. The compiler's own vectors cannot tell it. */
+static inline size_t common_in_step(const uint8_t *a, const uint8_t *b)
+{
+#ifdef __SSE2__
+    uint32_t same = 0;
+    for (size_t i = 0; i < STEP; i += sizeof(__m128i)) {
+        __m128i equal = _mm_cmpeq_epi8(_mm_loadu_si128((const void *)(a + i)),
+                                       _mm_loadu_si128((const void *)(b + i)));
+        same |= (uint32_t)_mm_movemask_epi8(equal) << i;
+    }
+    return ~same ? (size_t)__builtin_ctz(~same) : STEP;
+#else
+    for (size_t i = 0; i < STEP; i += WORD)
+        if (word_at(a + i) != word_at(b + i))
+            return i + (size_t)__builtin_ctzll(word_at(a + i) ^ word_at(b + i)) / 8;
+    return STEP;
+#endif
+}
+
+/* Of two places with the same head. */
 static inline size_t common_length(const uint8_t *a, const uint8_t *b, size_t limit)
 {
-    for (size_t length = 0; length < limit; length += 2 * WORD) {
-        uint64_t first = word_at(a + length) ^ word_at(b + length);
-        uint64_t second = word_at(a + length + WORD) ^ word_at(b + length + WORD);
-        if (first | second) {
-            uint64_t in_second = -(uint64_t)(first == 0);
-            length +=
-                (in_second & WORD) + (size_t)__builtin_ctzll(first | (second & in_second)) / 8;
-            return MIN(length, limit);
-        }
+    for (size_t length = HEAD; length < limit; length += STEP) {
+        size_t more = common_in_step(a + length, b + length);
+        if (more < STEP)
+            return MIN(length + more, limit);
     }
     return limit;
 }
 
-static inline void try_distance(struct search *search, size_t distance)
+/* Nonzero if that many bytes, less than a word, are not all the same. */
+static inline uint64_t difference(const uint8_t *a, const uint8_t *b, int count)
 {
-    /* Only a match that goes on past the best one's end can beat it. */
-    const uint8_t *end = search->here + search->length + 1 - MIN_MATCH;
-    if (distance - 1 >= search->max_distance || memcmp(end, end - distance, MIN_MATCH) != 0)
-        return;
-    size_t length = common_length(search->here, search->here - distance, search->max_length);
-    if (length > search->length) {
-        search->length = length;
-        search->distance = distance;
-    }
+    return (word_at(a) ^ word_at(b)) & ((UINT64_C(1) << 8 * count) - 1);
 }
 
-static inline struct token token_at(struct matcher *matcher, size_t position)
+/* True if no match could be longer. */
+static inline bool try_distance(struct search *search, size_t distance)
 {
-    const uint8_t *here = matcher->scanlines + position;
-    size_t left = matcher->size - position;
-    if (left < 2 * WORD + MIN_MATCH)
-        return (struct token){.value = *here};
+    const uint8_t *here = search->here;
+    /* Only a match that goes on past the best one's end can beat it. */
+    const uint8_t *end = here + search->length + 1 - MIN_MATCH;
+    if (difference(end, end - distance, MIN_MATCH) | difference(here, here - distance, HEAD))
+        return false;
+    size_t length = common_length(here, here - distance, search->max_length);
+    search->distance = length > search->length ? distance : search->distance;
+    search->length = MAX(length, search->length);
+    return length == search->max_length;
+}
 
-    struct search search = {here, MIN(position, MAX_MATCH_DISTANCE),
-                            MIN(left - 2 * WORD, MAX_MATCH_LENGTH), 0, MIN_MATCH - 1};
-    try_distance(&search, 1);
-    if (search.length < search.max_length) {
-        try_distance(&search, (size_t)matcher->spacing.across);
-        try_distance(&search, row_of_tiles(matcher) + matcher->spacing.shift);
-        try_distance(&search, row_of_tiles(matcher) - matcher->spacing.shift);
+/* The distances to the same pixel of the tiles around, and to the row above. */
+struct neighbours {
+    size_t left, above_left, above_right;
+    bool is_narrow; /* so that the window holds more tiles, and the rest pay too */
+    size_t above, far_right, row_above;
+};
+
+/* One that is out of reach becomes 1, which is always safe to try. */
+static inline size_t in_reach(size_t distance, size_t position)
+{
+    return distance - 1 < MIN(position, MAX_MATCH_DISTANCE) ? distance : 1;
+}
+
+static inline struct neighbours neighbours_at(const struct matcher *matcher, size_t position)
+{
+    size_t left = (size_t)matcher->spacing.across;
+    size_t row = row_of_tiles(matcher);
+    size_t above_right = row - matcher->spacing.shift;
+    return (struct neighbours){
+        in_reach(left, position),           in_reach(row + matcher->spacing.shift, position),
+        in_reach(above_right, position),    2 * row <= MAX_MATCH_DISTANCE,
+        in_reach(2 * row, position),        in_reach(above_right - left, position),
+        in_reach(matcher->stride, position)};
+}
+
+static inline bool try_neighbours(struct search *search, const struct neighbours *near)
+{
+    return try_distance(search, 1) || try_distance(search, near->left) ||
+           try_distance(search, near->above_left) || try_distance(search, near->above_right) ||
+           (near->is_narrow &&
+            (try_distance(search, near->above) || try_distance(search, near->far_right) ||
+             try_distance(search, near->row_above)));
+}
+
+/* Writes the tokens that start before `end`, and returns their end. This loop is half of a bake, so
+ * its caller checks the bounds. */
+static inline struct token *match_until(struct matcher *matcher, struct neighbours near, size_t end,
+                                        size_t max_length, struct token *next)
+{
+    const uint8_t *scanlines = matcher->scanlines;
+    size_t position = matcher->position;
+    while (position < end) {
+        const uint8_t *here = scanlines + position;
+        struct search search = {here, max_length, 0, MIN_MATCH - 1};
+        if (!try_neighbours(&search, &near) && search.length < GOOD_MATCH) {
+            uint64_t hash =
+                (word_at(here) << 8 * (WORD - HASHED_BYTES)) * UINT64_C(0x9e3779b97f4a7c15);
+            uint32_t *seen = &matcher->last_seen[hash >> (64 - MATCHER_HASH_BITS)];
+            size_t distance = position - *seen;
+            *seen = (uint32_t)position;
+            try_distance(&search, distance <= MAX_MATCH_DISTANCE ? distance : 1);
+        }
+        *next++ = (struct token){(uint16_t)search.distance,
+                                 (uint16_t)(search.distance ? search.length : *here)};
+        position += search.distance ? search.length : 1;
     }
-    if (search.length < search.max_length && 2 * row_of_tiles(matcher) <= MAX_MATCH_DISTANCE) {
-        /* Narrow rows bring more tiles within the window. */
-        try_distance(&search, 2 * row_of_tiles(matcher));
-        try_distance(&search,
-                     row_of_tiles(matcher) - matcher->spacing.shift - matcher->spacing.across);
-        try_distance(&search, matcher->stride);
-    }
-    if (search.length < GOOD_MATCH) {
-        uint64_t hash = (word_at(here) << 8 * (WORD - HASHED_BYTES)) * UINT64_C(0x9e3779b97f4a7c15);
-        uint32_t *seen = &matcher->last_seen[hash >> (64 - MATCHER_HASH_BITS)];
-        try_distance(&search, position - *seen);
-        *seen = (uint32_t)position;
-    }
-    return (struct token){(uint16_t)search.distance,
-                          (uint16_t)(search.distance ? search.length : *here)};
+    matcher->position = position;
+    return next;
 }
 
 /* Bytes that are known to be zero: from the end of a row's pixels to the start of the next's. */
@@ -126,21 +181,38 @@ static inline struct blank blank_after(const struct matcher *matcher, size_t y)
     return (struct blank){start, MIN(end, matcher->size)};
 }
 
+/* Writes at least one token, and at most `room`, on the way to the blank's end. */
+static inline struct token *advance(struct matcher *matcher, struct neighbours near,
+                                    struct blank blank, struct token *next, size_t room)
+{
+    size_t position = matcher->position;
+    size_t left = matcher->size - position;
+    if (position > blank.start && position + MAX_MATCH_LENGTH <= blank.end) {
+        *next = (struct token){1, MAX_MATCH_LENGTH};
+        matcher->position += MAX_MATCH_LENGTH;
+        return next + 1;
+    }
+    if (position == 0 || left < STEP + MIN_MATCH) {
+        *next = (struct token){.value = matcher->scanlines[matcher->position++]};
+        return next + 1;
+    }
+    if (left <= STEP + MAX_MATCH_LENGTH)
+        return match_until(matcher, near, position + 1, left - STEP, next);
+    size_t goal = position <= blank.start ? blank.start + 1 : blank.end;
+    size_t safe = position + MIN(room, left - STEP - MAX_MATCH_LENGTH);
+    return match_until(matcher, near, MIN(goal, safe), MAX_MATCH_LENGTH, next);
+}
+
 WITH_AVX2 size_t matcher_next(struct matcher *matcher, struct token *tokens, size_t capacity)
 {
-    size_t count = 0;
-    size_t position = matcher->position;
-    size_t y = position / matcher->stride;
-    struct blank blank = blank_after(matcher, y);
-    for (; count < capacity && position < matcher->size; count++) {
-        while (position >= blank.end)
-            blank = blank_after(matcher, ++y);
-        bool is_blank = position > blank.start && position + MAX_MATCH_LENGTH <= blank.end;
-        struct token token =
-            is_blank ? (struct token){1, MAX_MATCH_LENGTH} : token_at(matcher, position);
-        tokens[count] = token;
-        position += token.distance ? token.value : 1;
+    struct token *next = tokens;
+    const struct token *full = tokens + capacity;
+    for (size_t y = matcher->position / matcher->stride;
+         next < full && matcher->position < matcher->size; y++) {
+        struct blank blank = blank_after(matcher, y);
+        struct neighbours near = neighbours_at(matcher, matcher->position);
+        while (next < full && matcher->position < blank.end)
+            next = advance(matcher, near, blank, next, (size_t)(full - next));
     }
-    matcher->position = position;
-    return count;
+    return (size_t)(next - tokens);
 }
