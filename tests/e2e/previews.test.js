@@ -126,12 +126,14 @@ test('a picture is drawn once for all who ask', async () => {
 });
 
 test('pictures share the byte limit without flushing chunks', async (t) => {
-  const own = await startServer(['--demo', '--cache-bytes', '1M'], { t });
+  const own = await startServer(['--demo', '--cache-bytes', '192K'], { t });
   const frame = '/v1/zones/demo/view?x=60&y=45&width=390&height=844';
   await own.json(frame);
-  for (let drawn = 0, x = 30; drawn < 2 << 20; x++) {
-    drawn += (await own.bytes(`/v1/zones/demo/view.png?x=${x}&y=45&width=900&height=900`)).length;
-    assert.ok((await own.metric('isobake_cache_bytes')) <= 1 << 20);
+  const ofChunks = await own.metric('isobake_cache_bytes');
+  for (let drawn = 0, x = 30; drawn < 384 << 10; x++) {
+    drawn += (await own.bytes(`/v1/zones/demo/view.png?x=${x}&y=45&width=500&height=500`)).length;
+    const held = await own.metric('isobake_cache_bytes');
+    assert.ok(held > ofChunks && held <= 192 << 10, `${held} bytes, beside ${ofChunks} of chunks`);
   }
   assert.equal((await own.json(frame)).baked, 0);
 });
