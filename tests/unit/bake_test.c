@@ -1,6 +1,8 @@
 /* Chunks and squares, held to the reference pixel by pixel. */
+#include "formats/encoding.h"
 #include "random_scene.h"
 #include "reference.h"
+#include "render/drawing.h"
 #include "runner.h"
 #include "world/chunks.h"
 
@@ -39,15 +41,19 @@ static void assert_equals_reference(const struct zone *zone, struct cut cut, str
     assert_same_image(actual, expected, what);
 }
 
+/* Releases both. */
+static bool same_files(struct bytes *first, struct bytes *second)
+{
+    bool same = first->size == second->size && memcmp(first->data, second->data, first->size) == 0;
+    bytes_release(first);
+    bytes_release(second);
+    return same;
+}
+
 static bool bakes_alike(const struct zone *a, const struct zone *b, struct cut cut,
                         struct chunk_pos chunk)
 {
-    struct bytes *first = baked(a, cut, chunk);
-    struct bytes *second = baked(b, cut, chunk);
-    bool alike = first->size == second->size && memcmp(first->data, second->data, first->size) == 0;
-    bytes_release(first);
-    bytes_release(second);
-    return alike;
+    return same_files(baked(a, cut, chunk), baked(b, cut, chunk));
 }
 
 /* Those that the edit dirties. */
@@ -120,6 +126,24 @@ START_TEST(every_chunk_whose_pixels_changed_is_dirty_and_has_a_new_version)
     }
     ck_assert_int_ge(changed, 12);
     zone_release(zone);
+}
+
+START_TEST(bytes_depend_neither_on_earlier_bakes_nor_on_threads)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    struct zone *zones[] = {random_scene(random, 17, 17), random_painted_scene(random, 9, 9)};
+    struct encoding_job job = {.encoder = encoder_new(), .threads = 2};
+    for (int round = 0; round < 24; round++) {
+        const struct zone *zone = zones[round % 2];
+        struct cut cut = test_cuts[round % TEST_CUTS];
+        struct chunk_pos chunk = {g_rand_int_range(random, -1, 2), g_rand_int_range(random, 0, 2)};
+        struct drawing drawing = drawing_of_chunk(zone, cut, chunk);
+        struct error err;
+        ck_assert(same_files(raster_encode(&drawing.raster, job, &err), baked(zone, cut, chunk)));
+    }
+    encoder_free(job.encoder);
+    zone_release(zones[0]);
+    zone_release(zones[1]);
 }
 
 START_TEST(chunks_that_are_not_listed_are_empty)
@@ -231,6 +255,7 @@ void add_tests(TCase *tests)
             tcase_add_loop_test(tests, chunks_equal_the_reference_before_and_after_edits, i, i + 1);
     tcase_add_loop_test(tests, every_chunk_whose_pixels_changed_is_dirty_and_has_a_new_version, 0,
                         4);
+    tcase_add_test(tests, bytes_depend_neither_on_earlier_bakes_nor_on_threads);
     tcase_add_test(tests, chunks_that_are_not_listed_are_empty);
     tcase_add_loop_test(tests, wall_on_a_top_corner_is_whole, 0, 4);
     tcase_add_loop_test(tests, flat_over_flat_dirties_one_chunk, 0, 2);

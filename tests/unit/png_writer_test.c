@@ -87,6 +87,29 @@ START_TEST(libpng_reads_back_any_pixels_in_any_bands)
     }
 }
 
+/* A strong ETag names bytes, whichever thread or node makes them. The row repeats from its third
+ * byte, which is the match that ISA-L can find or miss by the address of its state. */
+START_TEST(a_band_has_the_same_bytes_from_any_deflater)
+{
+    enum { SIZE = 500, REPEAT = 100 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    uint8_t row[SIZE] = {0};
+    for (int i = 1; i < REPEAT; i++)
+        row[i] = (uint8_t)g_rand_int_range(random, 0, 256);
+    memcpy(row + REPEAT, row + 2, REPEAT - 2);
+    struct scanlines lines = {row, SIZE, 1, .indexed = false};
+
+    g_autoptr(GPtrArray) deflaters = g_ptr_array_new_with_free_func((GDestroyNotify)deflater_free);
+    g_ptr_array_add(deflaters, deflater_new());
+    struct png_band first = png_band_deflate(deflaters->pdata[0], &lines, true);
+    for (int i = 1; i < 2048; i++) {
+        g_ptr_array_add(deflaters, deflater_new());
+        struct png_band band = png_band_deflate(deflaters->pdata[i], &lines, true);
+        if (band.size != first.size || memcmp(band.data, first.data, first.size) != 0)
+            ck_abort_msg("deflater %d gives other bytes", i);
+    }
+}
+
 /* Of raw deflate blocks. */
 static void assert_inflates_to(uint8_t *blocks, const uint8_t *end, const uint8_t *bytes,
                                size_t size)
@@ -240,6 +263,7 @@ START_TEST(dividing_by_alpha_loses_nothing)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, libpng_reads_back_any_pixels_in_any_bands, 0, 3);
+    tcase_add_test(tests, a_band_has_the_same_bytes_from_any_deflater);
     tcase_add_loop_test(tests, painted_rows_inflate_to_their_filtered_scanlines, 0, 4);
     tcase_add_loop_test(tests, matcher_gives_back_any_bytes, 0, 3);
     tcase_add_test(tests, every_length_and_distance_has_a_code);

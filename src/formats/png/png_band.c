@@ -5,7 +5,10 @@
 
 #include "formats/png/matcher.h"
 
-enum { BLOCK_TOKENS = 1 << 15 };
+enum {
+    BLOCK_TOKENS = 1 << 15,
+    LEAD_BYTES = 16, /* ISA-L takes a stream as started only after more than a few */
+};
 
 struct deflater {
     uint8_t *output;
@@ -36,22 +39,31 @@ static size_t deflate_by_tiles(struct deflater *deflater, bool last)
     return (size_t)(stream.next - deflater->output);
 }
 
+static void deflate_next(struct isal_zstream *stream, size_t size, uint16_t flush)
+{
+    stream->avail_in = (uint32_t)size;
+    stream->flush = flush;
+    int status = isal_deflate(stream);
+    if (status != COMP_OK || stream->avail_out == 0)
+        g_error("ISA-L failed with status %d", status);
+}
+
 static size_t deflate_by_isal(struct deflater *deflater, const struct scanlines *rows, bool last)
 {
     struct isal_zstream *stream = &deflater->stream;
-    isal_deflate_stateless_init(stream);
+    isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = deflater->tables;
     stream->level_buf_size = sizeof deflater->tables;
-    stream->flush = last ? NO_FLUSH : FULL_FLUSH;
-    stream->end_of_stream = last;
     stream->next_in = (uint8_t *)rows->data;
-    stream->avail_in = (uint32_t)(rows->stride * rows->count);
     stream->next_out = deflater->output;
     stream->avail_out = (uint32_t)deflater->capacity;
-    int status = isal_deflate_stateless(stream);
-    if (status != COMP_OK)
-        g_error("ISA-L failed with status %d", status);
+    /* If ISA-L's fast loop starts a stream, it hashes the stream's address in place of the third
+     * byte, so two threads may give different bytes. A short lead goes through its slow loop. */
+    size_t size = rows->stride * rows->count, lead = MIN(size, LEAD_BYTES);
+    deflate_next(stream, lead, SYNC_FLUSH);
+    stream->end_of_stream = last;
+    deflate_next(stream, size - lead, last ? NO_FLUSH : SYNC_FLUSH);
     return stream->total_out;
 }
 
