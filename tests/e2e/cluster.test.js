@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
+import { isDeepStrictEqual } from 'node:util';
 import { fill, putIce, survey } from './support/contents.js';
 import { Ledger } from './support/ledger.js';
 import { run, scratch, startServer, until } from './support/server.js';
@@ -48,7 +49,10 @@ test('zones, biomes, art, history and events reach the other daemon', async (t) 
   const [a, b] = await startPair(t);
   await fill(a);
   await b.putZone('z', { width: 20, height: 20, fill: 1 });
+  // Each zone follows by itself. "gone" is missing before it is made too, but a request catches up.
   await until(async () => (await a.get(Z)).status === 200);
+  await until(async () => (await b.get('/v1/zones/gone')).status === 404);
+  await until(async () => isDeepStrictEqual(await b.json('/v1/zones'), await a.json('/v1/zones')));
   assert.deepEqual(await survey(b), await survey(a));
 
   const events = await b.events('z');

@@ -64,6 +64,7 @@ test('a daemon that is ahead of the promoted database drops what that has lost',
   await sleeper.edit('z', { x: 0, y: 0, tile: 2 });
   await sleeper.putZone('lost', floor(1, 1));
   await until(async () => (await node.get('/v1/zones/lost')).status === 200);
+  await until(async () => (await node.json(Z)).revision === 2);
   const events = await node.events('z');
 
   // The sleeper wakes to a log that is longer than the one it knew.
