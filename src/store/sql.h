@@ -70,6 +70,9 @@ struct sql_driver {
     void (*close)(struct sql *sql);
     /* Says that the log has been read without fault, so closing may tidy its files. May be NULL. */
     void (*trust)(struct sql *sql);
+    /* A number that changes when another connection commits, or 0 if it cannot tell. Inside a
+     * transaction. NULL if asking is no quicker than reading the log. */
+    int64_t (*stamp)(struct sql *sql);
     /* Has the next transaction connect again. NULL if there is no server. */
     void (*hang_up)(struct sql *sql);
     /* As store_watch(), for the commits of other connections. NULL if nobody shares the database.

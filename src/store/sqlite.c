@@ -17,6 +17,7 @@ struct sqlite {
     sqlite3 *db;
     GHashTable *statements; /* prepared, by their text */
     bool needs_wal;         /* the switch writes to the file, so it waits for the first write */
+    int64_t roomy_pages;    /* the database's size at the last commit, which made room for it */
 };
 
 static bool is_out_of_room(int system_error)
@@ -52,10 +53,14 @@ static bool execute(struct sqlite *self, const char *script, struct error *err)
     return sqlite3_exec(self->db, script, NULL, NULL, NULL) == SQLITE_OK || fail_sqlite(self, err);
 }
 
+/* To SQLite "$2" is a name, and "?2" a position. */
 static sqlite3_stmt *prepare(struct sqlite *self, const char *text)
 {
     sqlite3_stmt *statement = g_hash_table_lookup(self->statements, text);
-    if (!statement && sqlite3_prepare_v2(self->db, text, -1, &statement, NULL) == SQLITE_OK)
+    if (statement)
+        return statement;
+    g_autofree char *own = g_strdelimit(g_strdup(text), "$", '?');
+    if (sqlite3_prepare_v2(self->db, own, -1, &statement, NULL) == SQLITE_OK)
         g_hash_table_insert(self->statements, g_strdup(text), statement);
     return statement;
 }
@@ -69,14 +74,11 @@ static int bind_value(sqlite3_stmt *statement, int index, struct sql_value value
     return sqlite3_bind_blob64(statement, index, value.data, value.size, SQLITE_STATIC);
 }
 
-/* To SQLite "$2" is a name, not a position. */
 static int bind_values(sqlite3_stmt *statement, const struct sql_value *values)
 {
     int status = SQLITE_OK;
-    for (int i = 1; status == SQLITE_OK && i <= sqlite3_bind_parameter_count(statement); i++) {
-        int64_t position = g_ascii_strtoll(sqlite3_bind_parameter_name(statement, i) + 1, NULL, 10);
-        status = bind_value(statement, i, values[position - 1]);
-    }
+    for (int i = 0; status == SQLITE_OK && i < sqlite3_bind_parameter_count(statement); i++)
+        status = bind_value(statement, i + 1, values[i]);
     return status;
 }
 
@@ -146,10 +148,23 @@ static void trust(struct sql *sql)
     plan_close((struct sqlite *)sql, true, true);
 }
 
+static int64_t stamp(struct sql *sql)
+{
+    struct error ignored; /* reading the log reports it */
+    int64_t version;
+    sql_query_number(sql, "PRAGMA data_version", NULL, &version, &ignored);
+    return version;
+}
+
+static bool count_pages(struct sql *sql, int64_t *pages, struct error *err)
+{
+    return sql_query_number(sql, "PRAGMA page_count", NULL, pages, err);
+}
+
 bool sqlite_size(struct sql *sql, int64_t *bytes, struct error *err)
 {
     int64_t pages, page_bytes;
-    if (!sql_query_number(sql, "PRAGMA page_count", NULL, &pages, err) ||
+    if (!count_pages(sql, &pages, err) ||
         !sql_query_number(sql, "PRAGMA page_size", NULL, &page_bytes, err))
         return false;
     *bytes = pages * page_bytes;
@@ -169,11 +184,14 @@ static bool make_room_in_file(struct sqlite *self, struct error *err)
 static bool commit(struct sql *sql, struct error *err)
 {
     struct sqlite *self = (struct sqlite *)sql;
-    if (!make_room_in_file(self, err)) {
+    int64_t pages;
+    if (!count_pages(sql, &pages, err) ||
+        (pages != self->roomy_pages && !make_room_in_file(self, err))) {
         rollback(sql);
         return false;
     }
-    if (execute(self, "COMMIT", err)) {
+    if (sql_run(sql, "COMMIT", NULL, err)) {
+        self->roomy_pages = pages;
         trust(sql);
         return true;
     }
@@ -239,6 +257,7 @@ static const struct sql_driver driver = {
     .set_version = set_version,
     .close = close_sqlite,
     .trust = trust,
+    .stamp = stamp,
 };
 
 static void finalize(void *statement)
@@ -286,6 +305,8 @@ static bool connect_to(struct sqlite *self, const char *path, enum sqlite_mode m
 
 struct sql *sqlite_open(const char *path, enum sqlite_mode mode, struct error *err)
 {
+    /* Its statistics take a global lock at each allocation. Only the first call counts. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     struct sqlite *self = g_new0(struct sqlite, 1);
     self->sql = (struct sql){&driver, .name = g_strdup(path)};
     self->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);

@@ -15,11 +15,12 @@ enum { PROBE_BYTES = 64 << 10 }; /* more than an ordinary commit takes */
 struct store {
     int folder_lock; /* -1 for PostgreSQL */
 
-    pthread_mutex_t write_lock; /* guards these four; held from store_begin() to the end */
+    pthread_mutex_t write_lock; /* guards these five; held from store_begin() to the end */
     struct sql *writer;
     struct reserve *reserve; /* NULL for PostgreSQL */
     struct log_mark seen;    /* the last record known to be committed */
     unsigned seen_epoch;     /* the writer's reconnections by then */
+    int64_t seen_stamp;      /* the writer's stamp by then; 0 after a failure */
 
     pthread_mutex_t read_lock; /* guards these two */
     struct sql *reader;
@@ -138,12 +139,18 @@ static bool leave_writer(struct store *store, bool outcome)
     sql_rollback(store->writer);
     if (outcome)
         reserve_restore(store->reserve); /* not in a database that may be unusable */
+    else
+        store->seen_stamp = 0;
     pthread_mutex_unlock(&store->write_lock);
     return outcome;
 }
 
 static bool find_head(struct store *store, struct error *err)
 {
+    const struct sql_driver *driver = store->writer->driver;
+    int64_t stamp = driver->stamp ? driver->stamp(store->writer) : 0;
+    if (stamp != 0 && stamp == store->seen_stamp)
+        return true;
     struct log_mark head;
     enum mark_fate fate;
     if (!records_head(store->writer, store->seen, &head, &fate, err))
@@ -159,6 +166,7 @@ static bool find_head(struct store *store, struct error *err)
                     store->seen.sequence);
     store->seen = head;
     store->seen_epoch = epoch;
+    store->seen_stamp = stamp;
     return true;
 }
 
