@@ -10,6 +10,7 @@ libisobake_a_SOURCES = \
 	src/base/bundle.c src/base/bundle.h \
 	src/base/bytes.c src/base/bytes.h \
 	src/base/clock.c src/base/clock.h \
+	src/base/decimal.h \
 	src/base/embedded.h \
 	src/base/error.c src/base/error.h \
 	src/base/hash.c src/base/hash.h \
@@ -84,6 +85,7 @@ libisobake_a_SOURCES += \
 	src/formats/image_file.c src/formats/image_file.h \
 	src/formats/json.c src/formats/json.h \
 	src/formats/map_formats.c src/formats/map_formats.h \
+	src/formats/members.c src/formats/members.h \
 	src/formats/palette_json.c src/formats/palette_json.h \
 	src/formats/paths.c src/formats/paths.h \
 	src/formats/payload.c src/formats/payload.h \

@@ -11,25 +11,40 @@
 struct fields {
     const json_t *object;
     const char *place; /* "edits[3]", or "" */
-    char path[48];
 };
 
-static const json_t *field(struct fields *fields, const char *key)
+struct path {
+    char text[48];
+};
+
+static struct path path_of(const struct fields *fields, const char *key)
 {
-    g_snprintf(fields->path, sizeof fields->path, "%s%s%s", fields->place,
-               *fields->place ? "." : "", key);
+    struct path path;
+    g_snprintf(path.text, sizeof path.text, "%s%s%s", fields->place, *fields->place ? "." : "",
+               key);
+    return path;
+}
+
+static const json_t *field(const struct fields *fields, const char *key)
+{
     return json_object_get(fields->object, key);
 }
 
+static bool refuse_field(const struct fields *fields, const char *key, const char *wanted,
+                         struct error *err)
+{
+    return json_refuse(field(fields, key), path_of(fields, key).text, wanted, err);
+}
+
 /* An optional field leaves `*number` as it is. */
-static bool read_number(struct fields *fields, const char *key, bool required, int *number,
+static bool read_number(const struct fields *fields, const char *key, bool required, int *number,
                         struct error *err)
 {
     const json_t *value = field(fields, key);
     int64_t found = *number;
     /* Any int passes here, so that the zone can say what it allows. */
     if ((value || required) && !json_expect_integer(value, "", INT_MIN, INT_MAX, &found, err))
-        return json_refuse(value, fields->path, "a whole number of tiles inside the zone", err);
+        return refuse_field(fields, key, "a whole number of tiles inside the zone", err);
     *number = (int)found;
     return true;
 }
@@ -44,13 +59,12 @@ static bool read_choice(const json_t *value, struct tile_choice *choice)
     return true;
 }
 
-static bool read_tile(struct fields *fields, const char *key, struct tile_choices *choices,
+static bool read_tile(const struct fields *fields, const char *key, struct tile_choices *choices,
                       struct error *err)
 {
-    const json_t *value = field(fields, key);
     *choices = (struct tile_choices){.count = 1, .list = g_new0(struct tile_choice, 1)};
-    return read_choice(value, choices->list) ||
-           json_refuse(value, fields->path, "a tile's name or its code, a whole number", err);
+    return read_choice(field(fields, key), choices->list) ||
+           refuse_field(fields, key, "a tile's name or its code, a whole number", err);
 }
 
 static bool check_rows(const json_t *rows, const char *path, struct tile_rect area,
@@ -68,11 +82,11 @@ static bool check_rows(const json_t *rows, const char *path, struct tile_rect ar
     return true;
 }
 
-static bool read_block(struct fields *fields, const char *key, struct tile_rect area,
+static bool read_block(const struct fields *fields, const char *key, struct tile_rect area,
                        struct tile_choices *choices, struct error *err)
 {
     const json_t *rows = field(fields, key);
-    if (!check_rows(rows, fields->path, area, err))
+    if (!check_rows(rows, path_of(fields, key).text, area, err))
         return false;
     size_t count = (size_t)area.width * area.height;
     *choices = (struct tile_choices){count, true, g_new0(struct tile_choice, count)};
@@ -82,22 +96,22 @@ static bool read_block(struct fields *fields, const char *key, struct tile_rect 
         const json_t *value = json_array_get(json_array_get(rows, y), x);
         if (json_is_null(value) || read_choice(value, &choices->list[i]))
             continue;
-        g_autofree char *path = g_strdup_printf("%s[%zu][%zu]", fields->path, y, x);
+        g_autofree char *path = g_strdup_printf("%s[%zu][%zu]", path_of(fields, key).text, y, x);
         return json_refuse(value, path, "a tile's name, its code, or null", err);
     }
     return true;
 }
 
-static bool refuse_both(struct fields *fields, const char *key, const char *other,
+static bool refuse_both(const struct fields *fields, const char *key, const char *other,
                         struct error *err)
 {
-    return !json_object_get(fields->object, other) || !field(fields, key) ||
-           fail(err, ERROR_INVALID, "%s does not go with %s", fields->path, other);
+    return !field(fields, other) || !field(fields, key) ||
+           fail(err, ERROR_INVALID, "%s does not go with %s", path_of(fields, key).text, other);
 }
 
-static bool read_tiles(struct fields *fields, struct edit *edit, struct error *err)
+static bool read_tiles(const struct fields *fields, struct edit *edit, struct error *err)
 {
-    const json_t *rows = json_object_get(fields->object, "tiles");
+    const json_t *rows = field(fields, "tiles");
     if (!rows)
         return read_number(fields, "w", false, &edit->area.width, err) &&
                read_number(fields, "h", false, &edit->area.height, err) &&
@@ -110,21 +124,20 @@ static bool read_tiles(struct fields *fields, struct edit *edit, struct error *e
            read_block(fields, "tiles", edit->area, &edit->tiles, err);
 }
 
-static bool read_condition(struct fields *fields, struct edit *edit, struct error *err)
+static bool read_condition(const struct fields *fields, struct edit *edit, struct error *err)
 {
-    if (json_object_get(fields->object, "if_tiles"))
+    if (field(fields, "if_tiles"))
         return refuse_both(fields, "if_tile", "if_tiles", err) &&
                read_block(fields, "if_tiles", edit->area, &edit->if_tiles, err);
-    return !json_object_get(fields->object, "if_tile") ||
-           read_tile(fields, "if_tile", &edit->if_tiles, err);
+    return !field(fields, "if_tile") || read_tile(fields, "if_tile", &edit->if_tiles, err);
 }
 
-static bool read_layer(struct fields *fields, struct edit *edit, struct error *err)
+static bool read_layer(const struct fields *fields, struct edit *edit, struct error *err)
 {
     const json_t *value = field(fields, "layer");
     int64_t index = -1;
     if (value && !json_is_string(value) && !json_expect_integer(value, "", 0, INT_MAX, &index, err))
-        return json_refuse(value, fields->path, "a layer's name or its index, from 0", err);
+        return refuse_field(fields, "layer", "a layer's name or its index, from 0", err);
     edit->layer = g_strdup(json_string_value(value));
     edit->layer_index = (int)index;
     return true;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/decimal.h"
 #include "service/chunk_list.h"
 #include "service/images.h"
 #include "service/parts.h"
@@ -27,8 +28,11 @@ static void find_gone(const struct chunks *after, const struct chunks *before, G
     }
 }
 
+/* Of two zones of one shape. */
 static bool same_extent(const struct zone *a, const struct zone *b)
 {
+    if (a->art == b->art)
+        return true;
     struct bounds first = zone_extent(a);
     struct bounds second = zone_extent(b);
     return memcmp(&first, &second, sizeof first) == 0;
@@ -37,15 +41,33 @@ static bool same_extent(const struct zone *a, const struct zone *b)
 static struct bytes *describe_cells(const struct diff *edit)
 {
     g_autoptr(GArray) runs = diff_runs(edit, DIFF_AFTER, MAX_EVENT_RUNS);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "{\"art\":\"%s\",\"cells\":%s",
-                    hash_text(atlas_art_version(edit->after)).digits, runs ? "[" : "null");
+    GString *text = members_new();
+    members_add_key(text, "art");
+    g_string_append_c(text, '"');
+    g_string_append(text, hash_text(atlas_art_version(edit->after)).digits);
+    g_string_append_c(text, '"');
+    members_add_key(text, "cells");
+    g_string_append(text, runs ? "[" : "null");
     for (guint i = 0; runs && i < runs->len; i++) {
         const struct cell_run *run = &g_array_index(runs, struct cell_run, i);
-        g_string_append_printf(text, "%s[%d,%d,%d,%d,%u]", i ? "," : "", run->layer, run->at.x,
-                               run->at.y, run->length, run->cell);
+        const int64_t rest[] = {run->at.x, run->at.y, run->length, run->cell};
+        char item[6 * MAX_DECIMAL];
+        char *end = put_decimal(item, i ? ",[" : "[", run->layer);
+        for (size_t n = 0; n < G_N_ELEMENTS(rest); n++)
+            end = put_decimal(end, ",", rest[n]);
+        *end++ = ']';
+        g_string_append_len(text, item, end - item);
     }
-    return bytes_take_string(g_string_append(text, runs ? "]}" : "}"));
+    return members_end(g_string_append(text, runs ? "]" : ""));
+}
+
+static struct bytes *describe_dirty(const struct change *change, const struct chunks *chunks,
+                                    struct encoding encoding)
+{
+    GString *text = members_new();
+    members_add_number(text, "revision", change->revision);
+    const struct chunk_list dirty = {"dirty", .chunks = change->dirty[chunks->cut.kind]};
+    return chunk_lists_json(text, chunks, encoding, &dirty, 1);
 }
 
 static struct edit_event *describe_edit(const struct service *service, const struct change *change,
@@ -56,10 +78,8 @@ static struct edit_event *describe_edit(const struct service *service, const str
         const struct chunks *chunks = edition_peek(change->edition, cut);
         for (int kind = 0; chunks && kind < ENCODING_KINDS; kind++)
             if (edition_is_asked(change->edition, cut, kind))
-                event->data[cut][kind] = chunk_lists_json(
-                    json_pack("{sI}", "revision", (json_int_t)change->revision), chunks,
-                    service_encoding(service, kind),
-                    &(struct chunk_list){"dirty", .chunks = change->dirty[cut]}, 1);
+                event->data[cut][kind] =
+                    describe_dirty(change, chunks, service_encoding(service, kind));
     }
     event->cells = describe_cells(edit);
     return event;

@@ -1,8 +1,6 @@
 #include "service/chunk_list.h"
 
-#include <inttypes.h>
-
-#include "formats/json.h"
+#include "base/decimal.h"
 
 GArray *chunk_list_new(void)
 {
@@ -14,32 +12,35 @@ static void append_chunk(GString *text, const struct chunks *chunks, struct enco
                          struct chunk_pos chunk, const struct chunk_list *list)
 {
     const struct scene_rect *viewport = list->viewport;
-    static const char *const folders[CUT_KINDS] = {"chunks", "squares"};
+    static const char *const folders[CUT_KINDS] = {"/chunks/", "/squares/"};
     struct hash_text version = hash_text(encoding_version(encoding, chunks_version(chunks, chunk)));
-    g_string_append_printf(
-        text, "{\"cx\":%d,\"cy\":%d,\"version\":\"%s\",\"url\":\"/v1/zones/%s/%s/%d/%d.%s?v=%s",
-        chunk.cx, chunk.cy, version.digits, chunks->zone->name, folders[chunks->cut.kind], chunk.cx,
-        chunk.cy, encodings[encoding.kind].name, version.digits);
+    char item[MAX_NAME + 2 * sizeof version + 7 * MAX_DECIMAL + 128];
+    char *end = put_decimal(item, "{\"cx\":", chunk.cx);
+    end = put_decimal(end, ",\"cy\":", chunk.cy);
+    end = stpcpy(stpcpy(end, ",\"version\":\""), version.digits);
+    end = stpcpy(stpcpy(end, "\",\"url\":\"/v1/zones/"), chunks->zone->name);
+    end = put_decimal(end, folders[chunks->cut.kind], chunk.cx);
+    end = put_decimal(end, "/", chunk.cy);
+    end = stpcpy(stpcpy(end, "."), encodings[encoding.kind].name);
+    end = stpcpy(stpcpy(end, "?v="), version.digits);
     if (list->names_revision)
-        g_string_append_printf(text, "&revision=%" PRId64, chunks->zone->revision);
-    g_string_append_c(text, '"');
+        end = put_decimal(end, "&revision=", chunks->zone->revision);
+    *end++ = '"';
     if (viewport) {
         struct scene_rect rect = chunk_rect(chunks->cut, chunk);
-        g_string_append_printf(text, ",\"dest_x\":%d,\"dest_y\":%d", rect.left - viewport->left,
-                               rect.top - viewport->top);
+        end = put_decimal(end, ",\"dest_x\":", rect.left - viewport->left);
+        end = put_decimal(end, ",\"dest_y\":", rect.top - viewport->top);
     }
-    g_string_append_c(text, '}');
+    *end++ = '}';
+    g_string_append_len(text, item, end - item);
 }
 
-struct bytes *chunk_lists_json(json_t *object, const struct chunks *chunks,
-                               struct encoding encoding, const struct chunk_list *lists,
-                               size_t count)
+struct bytes *chunk_lists_json(GString *text, const struct chunks *chunks, struct encoding encoding,
+                               const struct chunk_list *lists, size_t count)
 {
-    struct bytes *head = json_to_bytes(object);
-    GString *text = g_string_new_len((const char *)head->data, (gssize)head->size - 1);
-    bytes_release(head);
     for (const struct chunk_list *list = lists; list < lists + count; list++) {
-        g_string_append_printf(text, "%s\"%s\":[", text->len > 1 ? "," : "", list->key);
+        members_add_key(text, list->key);
+        g_string_append_c(text, '[');
         for (guint i = 0; i < list->chunks->len; i++) {
             if (i > 0)
                 g_string_append_c(text, ',');
@@ -48,6 +49,5 @@ struct bytes *chunk_lists_json(json_t *object, const struct chunks *chunks,
         }
         g_string_append_c(text, ']');
     }
-    g_string_append_c(text, '}');
-    return bytes_take_string(text);
+    return members_end(text);
 }

@@ -3,9 +3,9 @@
 #define ISOBAKE_SERVICE_CHUNK_LIST_H
 
 #include <glib.h>
-#include <jansson.h>
 
 #include "formats/encoding.h"
+#include "formats/members.h"
 #include "world/chunks.h"
 
 /* Of struct chunk_pos. */
@@ -18,10 +18,8 @@ struct chunk_list {
     bool names_revision;               /* in each URL */
 };
 
-/* The text of `object`, which it takes over, with the lists added. A zone may have 66,000 chunks,
- * so they are written straight to text. */
-struct bytes *chunk_lists_json(json_t *object, const struct chunks *chunks,
-                               struct encoding encoding, const struct chunk_list *lists,
-                               size_t count);
+/* Adds the lists to the members in `text`, and ends them. A zone may have 66,000 chunks. */
+struct bytes *chunk_lists_json(GString *text, const struct chunks *chunks, struct encoding encoding,
+                               const struct chunk_list *lists, size_t count);
 
 #endif

@@ -1,6 +1,7 @@
 #include "service/images.h"
 
 #include "base/clock.h"
+#include "base/decimal.h"
 #include "render/drawing.h"
 #include "service/jobs.h"
 #include "service/parts.h"
@@ -14,8 +15,10 @@ static struct entry_name chunk_name(const char *zone, enum cut_kind cut, struct 
                                     enum encoding_kind encoding)
 {
     struct entry_name name;
-    g_snprintf(name.text, sizeof name.text, "%s/%d/%d/%d/%d", zone, cut, chunk.cx, chunk.cy,
-               encoding);
+    const int parts[] = {cut, chunk.cx, chunk.cy, encoding};
+    char *end = stpcpy(name.text, zone);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        end = put_decimal(end, "/", parts[i]);
     return name;
 }
 

@@ -108,9 +108,11 @@ struct bytes *manifest_json(struct edition *edition, struct listing listing, jso
     json_t *head = manifest_describe(chunks, listing.encoding);
     if (extra)
         json_object_update_new(head, extra);
+    GString *text = members_new();
+    members_add_all(text, head);
     g_autoptr(GArray) listed = chunk_list_new();
     chunks_list(chunks, listed);
     const struct chunk_list lists[] = {{"chunks", listed, .names_revision = listing.names_revision},
                                        {"dirty", .chunks = dirty}};
-    return chunk_lists_json(head, chunks, listing.encoding, lists, dirty ? 2 : 1);
+    return chunk_lists_json(text, chunks, listing.encoding, lists, dirty ? 2 : 1);
 }

@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "formats/json.h"
+#include "formats/members.h"
 #include "runner.h"
 #include "world/limits.h"
 
@@ -146,6 +147,29 @@ START_TEST(message_that_cuts_a_character_in_two_still_makes_a_reply)
 }
 END_TEST
 
+static const int64_t numbers[] = {0, 9, 10, -1, -10, 99999, UINT32_MAX, INT64_MAX, INT64_MIN};
+
+START_TEST(members_make_the_same_text_as_a_tree)
+{
+    json_auto_t *more = _i % 2 ? json_pack("{ss s{}}", "a\"", "\n", "b") : json_object();
+    json_t *tree = json_copy(more);
+    json_object_set_new(tree, "n", json_integer(numbers[_i]));
+    json_object_set_new(tree, "c", json_true());
+
+    GString *text = members_new();
+    members_add_all(text, json_incref(more));
+    members_add_number(text, "n", numbers[_i]);
+    members_add_all(text, json_object());
+    members_add_all(text, json_pack("{sb}", "c", true));
+
+    struct bytes *actual = members_end(text), *expected = json_to_bytes(tree);
+    ck_assert_uint_eq(actual->size, expected->size);
+    ck_assert_mem_eq(actual->data, expected->data, expected->size);
+    bytes_release(actual);
+    bytes_release(expected);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, broken_text_is_refused_with_its_place, 0, G_N_ELEMENTS(broken));
@@ -157,4 +181,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, anything_else_is_refused_by_its_value, 0, G_N_ELEMENTS(not_whole));
     tcase_add_test(tests, missing_and_unknown_fields_are_named);
     tcase_add_test(tests, message_that_cuts_a_character_in_two_still_makes_a_reply);
+    tcase_add_loop_test(tests, members_make_the_same_text_as_a_tree, 0, G_N_ELEMENTS(numbers));
 }

@@ -85,14 +85,15 @@ static bool reply_with_view(struct request *request, struct error *err)
         *err = view->frame.err;
         return false;
     }
-    json_t *head = json_pack("{s:I, s:i}", "revision", (json_int_t)request->zone->revision, "baked",
-                             view->frame.baked);
+    GString *text = members_new();
+    members_add_number(text, "revision", request->zone->revision);
+    members_add_number(text, "baked", view->frame.baked);
     const struct chunk_list chunks = {"chunks", view->chunks, &view->viewport,
                                       request->listing.names_revision};
     request->reply.freshness = FRESH_NEVER;
     return reply_bytes(
         request, MHD_HTTP_OK, TYPE_JSON,
-        chunk_lists_json(head, request_chunks(request), request->listing.encoding, &chunks, 1));
+        chunk_lists_json(text, request_chunks(request), request->listing.encoding, &chunks, 1));
 }
 
 bool get_view(struct request *request, struct error *err)
@@ -143,7 +144,7 @@ static bool mark_dirty(struct request *request, struct error *err)
         images_mark_dirty(request->service, all->zone->name, all->cut.kind, chunks, INT64_MAX);
     const struct chunk_list dirty = {"dirty", .chunks = chunks};
     return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
-                       chunk_lists_json(json_object(), all, request->listing.encoding, &dirty, 1));
+                       chunk_lists_json(members_new(), all, request->listing.encoding, &dirty, 1));
 }
 
 bool post_dirty(struct request *request, struct error *err)

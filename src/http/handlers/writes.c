@@ -108,24 +108,25 @@ bool reply_with_outcome(struct request *request, const struct write *write, stru
     if (write->kind == WRITE_DELETE || write->kind == WRITE_DELETE_BIOME)
         return reply_empty(request, MHD_HTTP_NO_CONTENT);
 
-    json_t *head = failed ? json_object()
-                          : json_pack("{sI sI}", "revision", (json_int_t)outcome->revision,
-                                      "changed", (json_int_t)outcome->changed);
-    describe_merge(head, write);
+    json_t *more = json_object();
+    describe_merge(more, write);
     if (failed)
-        return reply_problem_with(request, &outcome->err, head);
+        return reply_problem_with(request, &outcome->err, more);
     if (outcome->skipped)
-        json_object_set_new(head, "skipped", json_integer(outcome->skipped));
+        json_object_set_new(more, "skipped", json_integer(outcome->skipped));
     if (outcome->repeated)
-        json_object_set_new(head, "repeated", json_true());
+        json_object_set_new(more, "repeated", json_true());
     if (write->kind == WRITE_PUBLISH)
-        json_object_update_new(head, json_pack("{ss sI}", "zone", write->live, "draft_revision",
+        json_object_update_new(more, json_pack("{ss sI}", "zone", write->live, "draft_revision",
                                                (json_int_t)outcome->draft_revision));
+    GString *text = members_new();
+    members_add_number(text, "revision", outcome->revision);
+    members_add_number(text, "changed", outcome->changed);
+    members_add_all(text, more);
+    const struct chunks *chunks = edition_chunks(outcome->result, write->listing.cut);
+    const struct chunk_list dirty = {"dirty", .chunks = outcome->dirty};
     return reply_bytes(request, MHD_HTTP_OK, TYPE_JSON,
-                       chunk_lists_json(head, edition_chunks(outcome->result, write->listing.cut),
-                                        write->listing.encoding,
-                                        &(struct chunk_list){"dirty", .chunks = outcome->dirty},
-                                        1));
+                       chunk_lists_json(text, chunks, write->listing.encoding, &dirty, 1));
 }
 
 /* A request's state in write_from_body(). */
