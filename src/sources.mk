@@ -223,6 +223,7 @@ libisobake_a_SOURCES += \
 	src/http/handlers/writes.c src/http/handlers/writes.h \
 	src/http/handlers/zones.c \
 	src/http/large_replies.c src/http/large_replies.h \
+	src/http/mailbox.c src/http/mailbox.h \
 	src/http/multipart.c src/http/multipart.h \
 	src/http/parts.h \
 	src/http/query.c src/http/query.h \

@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/this_thread.h"
+
 struct task {
     pool_job *job;
     void *argument;
@@ -50,7 +52,7 @@ static void *work(void *argument)
 {
     struct pool *pool = argument;
     const struct pool_options *options = &pool->options;
-    pthread_setname_np(pthread_self(), options->name);
+    this_thread_name(options->name);
     /* Linux keeps a nice value for each thread. A sandbox may refuse, which only costs latency. */
     id_t thread = (id_t)gettid();
     setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + options->niceness);

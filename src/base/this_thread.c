@@ -3,11 +3,18 @@
 #include <pthread.h>
 #include <string.h>
 
+/* Asking the kernel would cost each write a system call. */
+static _Thread_local const char *own_name = "";
+
+void this_thread_name(const char *name)
+{
+    pthread_setname_np(pthread_self(), name);
+    own_name = name;
+}
+
 bool this_thread_is(const char *name)
 {
-    char own[16] = "";
-    pthread_getname_np(pthread_self(), own, sizeof own);
-    return strcmp(own, name) == 0;
+    return strcmp(own_name, name) == 0;
 }
 
 bool this_thread_may_wait(void)

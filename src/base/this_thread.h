@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+/* Borrows the name, for as long as the thread lives. */
+void this_thread_name(const char *name);
 bool this_thread_is(const char *name);
 /* True of any but the event loop. */
 bool this_thread_may_wait(void);

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "base/pool.h"
+#include "http/mailbox.h"
 #include "http/server.h"
 
 struct server {
@@ -20,7 +21,6 @@ struct server {
     struct pool *historian;   /* reads the store, whose silence must hold up no other read */
     struct pool *followers;   /* wait for other daemons' writes */
     struct cache *compressed; /* gzipped copies of replies */
-    int bell;                 /* an eventfd that wakes the loop */
 
     pthread_t thread;
     struct MHD_Daemon *mhd;
@@ -35,14 +35,7 @@ struct server {
     int parked; /* requests that wait for another thread */
     bool draining;
 
-    pthread_mutex_t lock; /* guards the mail */
-    struct mail {
-        GQueue woken; /* requests whose wait is over */
-        bool zones_changed;
-        struct tokens *tokens;
-        int64_t stop_by_ns; /* 0 unless asked to stop */
-    } mail;
-
+    struct mailbox mailbox;
     atomic_int_least64_t turned_ns; /* when the loop last turned */
     atomic_bool disowned;           /* see server_disown() */
 };

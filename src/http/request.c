@@ -1,7 +1,6 @@
 #include "http/request.h"
 
 #include <string.h>
-#include <sys/eventfd.h>
 
 #include "base/clock.h"
 #include "http/compression.h"
@@ -204,12 +203,9 @@ bool request_catch_up(struct request *request, struct error *err)
 
 void request_wake(struct request *request)
 {
-    struct server *server = request->server;
-    pthread_mutex_lock(&server->lock);
-    g_queue_push_tail_link(&server->mail.woken, &request->link);
-    /* Under the lock: once the loop has the last request, the server may be freed. */
-    eventfd_write(server->bell, 1);
-    pthread_mutex_unlock(&server->lock);
+    struct mailbox *mailbox = &request->server->mailbox;
+    g_queue_push_tail_link(&mailbox_open(mailbox)->woken, &request->link);
+    mailbox_close(mailbox);
 }
 
 static void content_arrived(struct cache_waiter *waiter)

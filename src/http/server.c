@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <malloc.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/this_thread.h"
 #include "http/access.h"
 #include "http/assets.h"
 #include "http/compression.h"
@@ -34,13 +34,7 @@ struct loop {
 static void read_mail(struct loop *loop)
 {
     struct server *server = loop->server;
-    eventfd_t rings;
-    eventfd_read(server->bell, &rings);
-    pthread_mutex_lock(&server->lock);
-    struct mail mail = server->mail;
-    server->mail = (struct mail){0};
-    pthread_mutex_unlock(&server->lock);
-
+    struct mail mail = mailbox_take(&server->mailbox);
     for (GList *link; (link = g_queue_pop_head_link(&mail.woken));)
         exchange_resume(link->data);
     if (mail.tokens) {
@@ -82,7 +76,7 @@ static int64_t turn(struct loop *loop)
     struct server *server = loop->server;
     struct pollfd watched[2 + MAX_LINGERING];
     watched[0] = (struct pollfd){.fd = loop->events, .events = POLLIN};
-    watched[1] = (struct pollfd){.fd = server->bell, .events = POLLIN};
+    watched[1] = (struct pollfd){.fd = server->mailbox.bell, .events = POLLIN};
     int lingering = connections_watch_lingering(server->connections, watched + 2);
 
     MHD_UNSIGNED_LONG_LONG wait_ms = SWEEP_MS;
@@ -102,7 +96,7 @@ static int64_t turn(struct loop *loop)
 static void *run_loop(void *argument)
 {
     struct server *server = argument;
-    pthread_setname_np(pthread_self(), "http");
+    this_thread_name("http");
     struct loop loop = {
         server, .events = MHD_get_daemon_info(server->mhd, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd};
     int64_t now;
@@ -116,12 +110,8 @@ static void *run_loop(void *argument)
 static void zones_changed(void *context)
 {
     struct server *server = context;
-    pthread_mutex_lock(&server->lock);
-    bool told = server->mail.zones_changed;
-    server->mail.zones_changed = true;
-    pthread_mutex_unlock(&server->lock);
-    if (!told)
-        eventfd_write(server->bell, 1);
+    mailbox_open(&server->mailbox)->zones_changed = true;
+    mailbox_close(&server->mailbox);
 }
 
 static struct pool *start_pool(const char *name, int threads, int large_threads, int queue_limit)
@@ -147,9 +137,7 @@ static void server_free(struct server *server)
     g_free(server->lengths);
     cache_free(server->compressed);
     tokens_free(server->tokens);
-    tokens_free(server->mail.tokens);
-    pthread_mutex_destroy(&server->lock);
-    close(server->bell);
+    mailbox_clear(&server->mailbox);
     g_free(server);
 }
 
@@ -169,7 +157,6 @@ struct server *server_start(const struct server_options *options, struct service
     server->large_replies = large_replies_new(options->body_memory);
     server->lengths = known_lengths_new();
     server->compressed = compression_cache_new();
-    pthread_mutex_init(&server->lock, NULL);
     atomic_init(&server->turned_ns, clock_now_ns());
 
     /* A connection has one job at most, so these never refuse: not even a write's reply. */
@@ -180,8 +167,8 @@ struct server *server_start(const struct server_options *options, struct service
         server->followers = start_pool("follower", 4, 0, capacity);
     server->importers = start_pool("importer", 2, 1, IMPORT_QUEUE);
 
-    server->bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    server->mhd = server->bell < 0 ? NULL : exchanges_start(server);
+    mailbox_init(&server->mailbox);
+    server->mhd = server->mailbox.bell < 0 ? NULL : exchanges_start(server);
     if (!server->mhd) {
         fail(err, ERROR_SYSTEM, "cannot start the HTTP server: %s", g_strerror(errno));
         server_free(server);
@@ -194,12 +181,10 @@ struct server *server_start(const struct server_options *options, struct service
 
 void server_set_tokens(struct server *server, struct tokens *tokens)
 {
-    pthread_mutex_lock(&server->lock);
-    struct tokens *unread = server->mail.tokens;
-    server->mail.tokens = tokens;
-    pthread_mutex_unlock(&server->lock);
-    eventfd_write(server->bell, 1);
-    tokens_free(unread);
+    struct mail *mail = mailbox_open(&server->mailbox);
+    tokens_free(mail->tokens);
+    mail->tokens = tokens;
+    mailbox_close(&server->mailbox);
 }
 
 void server_disown(struct server *server)
@@ -214,10 +199,8 @@ bool server_is_alive(struct server *server)
 
 bool server_stop(struct server *server, int deadline_seconds)
 {
-    pthread_mutex_lock(&server->lock);
-    server->mail.stop_by_ns = clock_now_ns() + deadline_seconds * NS_PER_SECOND;
-    pthread_mutex_unlock(&server->lock);
-    eventfd_write(server->bell, 1);
+    mailbox_open(&server->mailbox)->stop_by_ns = clock_now_ns() + deadline_seconds * NS_PER_SECOND;
+    mailbox_close(&server->mailbox);
     pthread_join(server->thread, NULL);
     int unfinished = connections_count_requests(server->connections);
     if (unfinished > 0)

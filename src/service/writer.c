@@ -229,7 +229,7 @@ static bool has_work(const struct writer *writer)
 static void *run(void *argument)
 {
     struct writer *writer = argument;
-    pthread_setname_np(pthread_self(), "writer");
+    this_thread_name("writer");
     pthread_mutex_lock(&writer->lock);
     while (!writer->closing) {
         bool is_due = (has_work(writer) && !writer->is_turn_taken) ||

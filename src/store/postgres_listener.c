@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/pool.h"
+#include "base/this_thread.h"
 #include "store/postgres_link.h"
 
 enum { RETRY_MS = 500 };
@@ -45,7 +46,7 @@ static void follow(const struct postgres_listener *listener, PGconn *link)
 static void *run(void *argument)
 {
     const struct postgres_listener *listener = argument;
-    pthread_setname_np(pthread_self(), "listener");
+    this_thread_name("listener");
     do {
         struct error ignored; /* the writer meets the same trouble, and reports it */
         PGconn *link = link_open(listener->url, LINK_WRITABLE, &ignored);
