@@ -6,10 +6,9 @@
 
 struct bytes *bytes_static(const void *data, size_t size)
 {
-    struct bytes *bytes = g_new0(struct bytes, 1);
+    struct bytes *bytes = g_new(struct bytes, 1); /* calloc() passes by the thread's cache */
+    *bytes = (struct bytes){.data = data ? data : (const void *)"", .size = size};
     g_atomic_ref_count_init(&bytes->refs);
-    bytes->data = data ? data : (const void *)"";
-    bytes->size = size;
     return bytes;
 }
 

@@ -39,7 +39,7 @@ struct bytes *delta_write(const struct diff *diff, const GArray *repainted, int6
     /* The lineage before is not in the delta. */
     g_autoptr(GArray) backward =
         rebased || upload ? NULL : diff_runs(diff, DIFF_BEFORE, MAX_BACKWARD_RUNS);
-    g_autoptr(GByteArray) lists = g_byte_array_new();
+    g_autoptr(GByteArray) lists = g_byte_array_sized_new(MAX_PLAIN_BYTES);
     put_runs(lists, forward);
     put_runs(lists, backward);
     put_runs(lists, repainted);

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <zstd.h>
 
-enum { COMPRESSION_LEVEL = 1 };
+enum { COMPRESSION_LEVEL = 1, FIRST_ROOM = 256 };
 
 void put_number(GByteArray *out, uint64_t number, unsigned size)
 {
@@ -32,7 +32,7 @@ GByteArray *payload_begin(const json_t *note)
     char text[MAX_NOTE_BYTES];
     size_t size = note ? json_dumpb(note, text, sizeof text, JSON_COMPACT) : 0;
     g_assert(size <= sizeof text);
-    GByteArray *out = g_byte_array_new();
+    GByteArray *out = g_byte_array_sized_new(FIRST_ROOM);
     put_number(out, PAYLOAD_FORMAT, 1);
     put_number(out, size, 2);
     return g_byte_array_append(out, (const guint8 *)text, (guint)size);

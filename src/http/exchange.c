@@ -82,7 +82,7 @@ static enum MHD_Result on_headers(struct request *request)
 {
     if (head_memory(request) > MAX_HEAD_MEMORY)
         return refuse_head(request);
-    struct error *err = &request->err;
+    struct error *err = request->err;
     bool can_go_on = check_room(request, err) && body_frame(request, err);
     request->failed = !can_go_on || !route_admit(request, err);
     if (!request->failed && request->next)
@@ -101,9 +101,9 @@ static enum MHD_Result on_headers(struct request *request)
 static enum MHD_Result on_body(struct request *request, const char *data, size_t size)
 {
     bool refused = request->failed || request->reply.status;
-    if (refused || body_receive(request, data, size, &request->err))
+    if (refused || body_receive(request, data, size, request->err))
         return MHD_YES;
-    reply_error(request, &request->err);
+    reply_error(request, request->err);
     return cut_short(request);
 }
 

@@ -195,8 +195,8 @@ static struct MHD_Response *make_response(struct request *request)
 enum MHD_Result reply_send(struct request *request)
 {
     const struct reply *reply = &request->reply;
-    if (!large_replies_admit(request->server->large_replies, request, &request->err))
-        reply_error(request, &request->err);
+    if (!large_replies_admit(request->server->large_replies, request, request->err))
+        reply_error(request, request->err);
     conditions_note_length(request);
     add_common_headers(request);
     if (request->server->draining)

@@ -27,8 +27,10 @@ struct request *request_new(struct server *server, struct MHD_Connection *mhd, c
         .mhd = mhd,
         .started_ns = clock_now_ns(),
         .link.data = request,
+        .err = g_new(struct error, 1),
         .has_nul = strstr(url, "%00") != NULL,
     };
+    *request->err = (struct error){0};
     memcpy(request->path, url, strlen(url) + 1);
     request->query = request->path + length + (url[length] == '?');
     request->path[length] = '\0';
@@ -47,6 +49,7 @@ void request_free(struct request *request)
     bytes_release(request->waiter.content);
     body_clear(request);
     reply_clear(request);
+    g_free(request->err);
     g_free(request);
 }
 
@@ -89,7 +92,7 @@ static bool run_steps(struct request *request)
     while (request->next && !request->failed) {
         step *next = request->next;
         request->next = NULL;
-        bool succeeded = next(request, &request->err);
+        bool succeeded = next(request, request->err);
         if (request->parked)
             return false;
         request->failed = !succeeded;
@@ -108,7 +111,7 @@ bool request_advance(struct request *request)
             return false;
     }
     if (request->failed)
-        reply_error(request, &request->err);
+        reply_error(request, request->err);
     return true;
 }
 
@@ -136,7 +139,7 @@ static void run_offloaded(void *argument, void *scratch)
     (void)scratch;
     struct request *request = argument;
     request->failed =
-        !is_still_wanted(request, &request->err) || !request->offloaded(request, &request->err);
+        !is_still_wanted(request, request->err) || !request->offloaded(request, request->err);
     request_wake(request);
 }
 
@@ -223,6 +226,6 @@ static bool waiter_has_left(const struct cache_waiter *waiter)
 struct cache_waiter *request_waiter(struct request *request)
 {
     request->waiter =
-        (struct cache_waiter){content_arrived, request, .err = &request->err, waiter_has_left};
+        (struct cache_waiter){content_arrived, request, .err = request->err, waiter_has_left};
     return &request->waiter;
 }

@@ -47,7 +47,7 @@ struct request {
     GDestroyNotify free_state;
 
     struct reply reply;
-    struct error err;
+    struct error *err; /* apart, as malloc() is slow for over a kilobyte */
     bool is_http_1_0;
     bool has_nul;      /* its URL holds %00 */
     const char *query; /* as it was sent, without the question mark */

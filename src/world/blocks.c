@@ -60,10 +60,12 @@ static struct block *own_block(struct block *shared, size_t size)
 {
     if (shared && g_atomic_ref_count_compare(&shared->refs, 1))
         return shared;
-    struct block *block = g_malloc0(sizeof *block + size);
+    struct block *block = g_malloc(sizeof *block + size);
     g_atomic_ref_count_init(&block->refs);
     if (shared)
         memcpy(block->data, shared->data, size);
+    else
+        memset(block->data, 0, size);
     release_block(shared);
     return block;
 }
