@@ -13,9 +13,9 @@ enum {
     STEP = 32, /* bytes that are compared at a time */
     HEAD = MAX_MATCH_LENGTH % STEP,
     SAMPLE_STEP = 1999, /* a prime, so that samples fall all over the tiles */
-    HASHED_BYTES = 5,
+    HASHED_BYTES = 6,
     MIN_MATCH = 4,   /* a shorter one takes more bits than its bytes do */
-    GOOD_MATCH = 16, /* looking further than this costs more time than it saves bytes */
+    GOOD_MATCH = 64, /* looking further than this costs more time than it saves bytes */
 };
 
 struct search {
@@ -140,6 +140,17 @@ static inline bool try_neighbours(struct search *search, const struct neighbours
              try_distance(search, near->row_above)));
 }
 
+/* Notes this place instead. One that has left the window gives another, which is safe to try. */
+static inline size_t distance_to_last_seen(struct matcher *matcher, size_t position)
+{
+    uint64_t bytes = word_at(matcher->scanlines + position) << 8 * (WORD - HASHED_BYTES);
+    uint16_t *seen =
+        &matcher->last_seen[bytes * UINT64_C(0x9e3779b97f4a7c15) >> (64 - MATCHER_HASH_BITS)];
+    size_t distance = (position - *seen - 1) % MAX_MATCH_DISTANCE + 1;
+    *seen = (uint16_t)position;
+    return distance;
+}
+
 /* Writes the tokens that start before `end`, and returns their end. This loop is half of a bake, so
  * its caller checks the bounds. */
 static inline struct token *match_until(struct matcher *matcher, struct neighbours near, size_t end,
@@ -150,14 +161,10 @@ static inline struct token *match_until(struct matcher *matcher, struct neighbou
     while (position < end) {
         const uint8_t *here = scanlines + position;
         struct search search = {here, max_length, 0, MIN_MATCH - 1};
-        if (!try_neighbours(&search, &near) && search.length < GOOD_MATCH) {
-            uint64_t hash =
-                (word_at(here) << 8 * (WORD - HASHED_BYTES)) * UINT64_C(0x9e3779b97f4a7c15);
-            uint32_t *seen = &matcher->last_seen[hash >> (64 - MATCHER_HASH_BITS)];
-            size_t distance = position - *seen;
-            *seen = (uint32_t)position;
-            try_distance(&search, distance <= MAX_MATCH_DISTANCE ? distance : 1);
-        }
+        /* Looked up first, so that the processor does it while the neighbours are tried. */
+        size_t seen = distance_to_last_seen(matcher, position);
+        if (!try_neighbours(&search, &near) && search.length < GOOD_MATCH)
+            try_distance(&search, seen);
         *next++ = (struct token){(uint16_t)search.distance,
                                  (uint16_t)(search.distance ? search.length : *here)};
         position += search.distance ? search.length : 1;

@@ -16,7 +16,7 @@ struct matcher {
     struct tile_spacing spacing;
     struct bounds clip; /* from the first pixel; all outside is zero */
     size_t position;
-    uint32_t last_seen[1 << MATCHER_HASH_BITS]; /* positions, by a hash of the bytes there */
+    uint16_t last_seen[1 << MATCHER_HASH_BITS]; /* places, by a hash of the bytes there */
 };
 
 /* Whether, by a sample, enough tiles equal a neighbour. If not, ISA-L is quicker and as good. */
