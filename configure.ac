@@ -8,8 +8,8 @@ AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
 
-PKG_CHECK_MODULES([DEPS], [libmicrohttpd libpng jansson libisal libxxhash glib-2.0 sqlite3 inih
-                           libsystemd expat zlib libzstd libcurl libzip
+PKG_CHECK_MODULES([DEPS], [libmicrohttpd libpng jansson libisal libdeflate libxxhash glib-2.0
+                           sqlite3 inih libsystemd expat zlib libzstd libcurl libzip
                            libwebp gdk-pixbuf-2.0 gmime-3.0])
 PKG_CHECK_MODULES([CHECK], [check])
 AC_CHECK_HEADER([csv.h], [DEPS_LIBS="$DEPS_LIBS -lcsv"], [AC_MSG_ERROR([libcsv is missing])])

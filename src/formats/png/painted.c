@@ -1,5 +1,6 @@
 #include "formats/png/painted.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
 
 #include "base/vectors.h"
@@ -263,8 +264,8 @@ static inline uint32_t adler_after(uint32_t adler, uint8_t byte, size_t zeroes)
 static inline uint32_t adler_after_row(uint32_t adler, const struct coder *coder, size_t y)
 {
     struct stretch used = used_part(coder, y);
-    adler = isal_adler32(adler_after(adler, coder->filter, used.start),
-                         row_at(coder, y) + used.start, used.end - used.start);
+    adler = libdeflate_adler32(adler_after(adler, coder->filter, used.start),
+                               row_at(coder, y) + used.start, used.end - used.start);
     return used.end < coder->row_size ? adler_after(adler, 0, coder->row_size - used.end - 1)
                                       : adler;
 }

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 
 #include "formats/png/matcher.h"
 
@@ -98,6 +99,6 @@ struct png_band png_band_deflate(struct deflater *deflater, const struct scanlin
     size_t deflated = rows->indexed && matcher_pays(&deflater->matcher)
                           ? deflate_by_tiles(deflater, last)
                           : deflate_by_isal(deflater, rows, last);
-    return (struct png_band){deflater->output, deflated, size, isal_adler32(1, rows->data, size),
-                             last};
+    return (struct png_band){deflater->output, deflated, size,
+                             libdeflate_adler32(1, rows->data, size), last};
 }
