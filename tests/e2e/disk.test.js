@@ -7,7 +7,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { assertProblem, floor, form } from './support/api.js';
-import { Command, run, scratch, startServer, until } from './support/server.js';
+import { Command, run, scratch, startServer, traced, until } from './support/server.js';
 
 const MIB = 1 << 20;
 const PRIVATE_MOUNTS = ['unshare', '--map-root-user', '--mount'];
@@ -103,6 +103,31 @@ test('old history is folded on a full disk, which frees it', mounts, async (t) =
   assert.equal((await server.edit('a', { x: 0, y: 0, tile: 2 })).revision, 16);
   await until(() => free() > 3 * MIB);
 });
+
+for (const [call, status, detail] of [
+  ['pwrite64', 503, /^SQLite: disk I\/O error/],
+  ['fdatasync', 504, /may or may not have been stored/],
+]) {
+  test(`a commit whose ${call} fails gets ${status}, and the store recovers`, traced, async (t) => {
+    const data = fs.realpathSync(scratch());
+    const [log, failing] = ['isobake.db-wal', 'failing'].map((name) => path.join(data, name));
+    // The fault lasts for as long as the log has that other name.
+    const fault = ['-P', failing, '-e', `trace=${call}`, '-e', `inject=${call}:error=EIO`];
+    const prefix = ['strace', '-Df', '-o', '/dev/null', ...fault];
+    const server = await startServer([], { t, data, prefix });
+    await server.putZone('a', floor(8, 8));
+    const wall = { x: 0, y: 0, tile: 'wall' };
+
+    fs.renameSync(log, failing);
+    assertProblem(await server.post('/v1/zones/a/tiles', wall), status, detail);
+    fs.renameSync(failing, log);
+
+    await until(() => isReady(server));
+    assert.equal((await server.edit('a', wall)).revision, 2);
+    await server.restart();
+    assert.equal((await server.json('/v1/zones/a')).revision, 2);
+  });
+}
 
 test('a folder or a store that cannot be written stops the start', mounts, async () => {
   const server = await startServer(['--demo']);
