@@ -161,22 +161,27 @@ static bool count_pages(struct sql *sql, int64_t *pages, struct error *err)
     return sql_query_number(sql, "PRAGMA page_count", NULL, pages, err);
 }
 
-bool sqlite_size(struct sql *sql, int64_t *bytes, struct error *err)
+static bool size_of_pages(struct sql *sql, int64_t pages, int64_t *bytes, struct error *err)
 {
-    int64_t pages, page_bytes;
-    if (!count_pages(sql, &pages, err) ||
-        !sql_query_number(sql, "PRAGMA page_size", NULL, &page_bytes, err))
+    int64_t page_bytes;
+    if (!sql_query_number(sql, "PRAGMA page_size", NULL, &page_bytes, err))
         return false;
     *bytes = pages * page_bytes;
     return true;
 }
 
+bool sqlite_size(struct sql *sql, int64_t *bytes, struct error *err)
+{
+    int64_t pages;
+    return count_pages(sql, &pages, err) && size_of_pages(sql, pages, bytes, err);
+}
+
 /* Each page that the log holds gets its room in the file first. So the log can always be moved
  * there and emptied, however full the disk is by then. */
-static bool make_room_in_file(struct sqlite *self, struct error *err)
+static bool make_room_in_file(struct sqlite *self, int64_t pages, struct error *err)
 {
     int64_t bytes;
-    return sqlite_size(&self->sql, &bytes, err) &&
+    return size_of_pages(&self->sql, pages, &bytes, err) &&
            (sqlite3_file_control(self->db, "main", SQLITE_FCNTL_SIZE_HINT, &bytes) == SQLITE_OK ||
             sqlite_fail_full(err));
 }
@@ -186,7 +191,7 @@ static bool commit(struct sql *sql, struct error *err)
     struct sqlite *self = (struct sqlite *)sql;
     int64_t pages;
     if (!count_pages(sql, &pages, err) ||
-        (pages != self->roomy_pages && !make_room_in_file(self, err))) {
+        (pages != self->roomy_pages && !make_room_in_file(self, pages, err))) {
         rollback(sql);
         return false;
     }
