@@ -23,8 +23,9 @@ static const char begin_writing[] = "BEGIN ISOLATION LEVEL READ COMMITTED READ W
 struct postgres {
     struct sql sql;
     char *url;
-    char *signature; /* on its notices, so that its own listener can skip them */
-    PGconn *link;    /* NULL while it is lost */
+    char *signature;      /* on its notices, so that its own listener can skip them */
+    PGconn *link;         /* NULL while it is lost */
+    GHashTable *prepared; /* on this link */
     bool has_seen_primary;
     int64_t retry_ns;
     struct error refusal; /* of the last attempt to connect, and the answer until `retry_ns` */
@@ -47,6 +48,7 @@ static bool connect_to(struct postgres *self, struct error *err)
     int64_t started = clock_now_ns();
     if (started >= self->retry_ns) {
         self->link = find_host(self);
+        g_hash_table_remove_all(self->prepared);
         if (self->link && link_execute(&self->link, session_setup, &self->refusal))
             return true;
         g_clear_pointer(&self->link, PQfinish);
@@ -94,7 +96,8 @@ static void add_cell(sql_rows *rows, const PGresult *result, int row, int column
 static bool run(struct sql *sql, const char *statement, const struct sql_value *values,
                 sql_rows *rows, struct error *err)
 {
-    PGresult *result = link_query(&((struct postgres *)sql)->link, statement, values, err);
+    struct postgres *self = (struct postgres *)sql;
+    PGresult *result = link_query(&self->link, self->prepared, statement, values, err);
     if (!result)
         return false;
     rows->count = (size_t)PQntuples(result);
@@ -166,6 +169,7 @@ static void close_postgres(struct sql *sql)
     struct postgres *self = (struct postgres *)sql;
     postgres_listener_stop(self->listener);
     PQfinish(self->link);
+    g_hash_table_destroy(self->prepared);
     g_free(self->signature);
     g_free(self->url);
     g_free(self);
@@ -188,6 +192,7 @@ struct sql *postgres_open(const char *url, struct error *err)
     struct postgres *self = g_new(struct postgres, 1);
     *self =
         (struct postgres){{.driver = &driver}, g_strdup(url), .signature = g_uuid_string_random()};
+    self->prepared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (!connect_to(self, err)) {
         sql_close(&self->sql);
         return NULL;

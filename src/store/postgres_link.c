@@ -67,24 +67,28 @@ PGconn *link_open(const char *url, enum link_host host, struct error *err)
     return NULL;
 }
 
-static bool send_statement(PGconn *link, const char *text, const struct sql_value *values)
-{
+/* All in binary. */
+struct parameters {
+    int count;
     uint64_t numbers[MAX_PARAMETERS];
     Oid types[MAX_PARAMETERS];
     const char *data[MAX_PARAMETERS];
     int sizes[MAX_PARAMETERS], binary[MAX_PARAMETERS];
-    int count = 0;
-    for (; values[count].type != SQL_END; count++) {
-        g_assert(count < MAX_PARAMETERS);
-        struct sql_value value = values[count];
+};
+
+static void fill_parameters(struct parameters *all, const struct sql_value *values)
+{
+    for (all->count = 0; values[all->count].type != SQL_END; all->count++) {
+        int i = all->count;
+        g_assert(i < MAX_PARAMETERS);
+        struct sql_value value = values[i];
         bool is_number = value.type == SQL_NUMBER;
-        numbers[count] = GUINT64_TO_BE((uint64_t)value.number);
-        types[count] = is_number ? INT8_OID : value.type == SQL_TEXT ? TEXT_OID : BYTEA_OID;
-        data[count] = is_number ? (const char *)&numbers[count] : value.data;
-        sizes[count] = (int)(is_number ? sizeof *numbers : value.size);
-        binary[count] = true;
+        all->numbers[i] = GUINT64_TO_BE((uint64_t)value.number);
+        all->types[i] = is_number ? INT8_OID : value.type == SQL_TEXT ? TEXT_OID : BYTEA_OID;
+        all->data[i] = is_number ? (const char *)&all->numbers[i] : value.data;
+        all->sizes[i] = (int)(is_number ? sizeof *all->numbers : value.size);
+        all->binary[i] = true;
     }
-    return PQsendQueryParams(link, text, count, types, data, sizes, binary, true);
 }
 
 /* Until PQgetResult() would not block. */
@@ -134,14 +138,13 @@ static bool check_result(const PGresult *result, struct error *err)
                 "PostgreSQL: %s", text ? text : PQresStatus(status));
 }
 
-PGresult *link_query(PGconn **link, const char *text, const struct sql_value *values,
-                     struct error *err)
+static bool check_link(const PGconn *link, struct error *err)
 {
-    if (!*link) {
-        fail(err, ERROR_UNAVAILABLE, "the connection to PostgreSQL was lost");
-        return NULL;
-    }
-    bool sent = values ? send_statement(*link, text, values) : PQsendQuery(*link, text);
+    return link || fail(err, ERROR_UNAVAILABLE, "the connection to PostgreSQL was lost");
+}
+
+static PGresult *take_answer(PGconn **link, bool sent, struct error *err)
+{
     PGresult *result = NULL;
     bool answered = sent ? collect_results(*link, &result, err) : fail_unreachable(*link, err);
     if (answered && check_result(result, err))
@@ -152,10 +155,33 @@ PGresult *link_query(PGconn **link, const char *text, const struct sql_value *va
     return NULL;
 }
 
-bool link_execute(PGconn **link, const char *script, struct error *err)
+static bool is_done(PGresult *result)
 {
-    PGresult *result = link_query(link, script, NULL, err);
     bool done = result != NULL;
     PQclear(result);
     return done;
+}
+
+PGresult *link_query(PGconn **link, GHashTable *prepared, const char *text,
+                     const struct sql_value *values, struct error *err)
+{
+    if (!check_link(*link, err))
+        return NULL;
+    struct parameters all;
+    fill_parameters(&all, values);
+    const char *name = g_hash_table_lookup(prepared, text);
+    if (!name) {
+        g_autofree char *own = g_strdup_printf("s%u", g_hash_table_size(prepared));
+        if (!is_done(take_answer(link, PQsendPrepare(*link, own, text, all.count, all.types), err)))
+            return NULL;
+        name = own;
+        g_hash_table_insert(prepared, g_strdup(text), g_steal_pointer(&own));
+    }
+    bool sent = PQsendQueryPrepared(*link, name, all.count, all.data, all.sizes, all.binary, true);
+    return take_answer(link, sent, err);
+}
+
+bool link_execute(PGconn **link, const char *script, struct error *err)
+{
+    return check_link(*link, err) && is_done(take_answer(link, PQsendQuery(*link, script), err));
 }

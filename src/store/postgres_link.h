@@ -14,11 +14,12 @@ enum link_host { LINK_WRITABLE, LINK_ANY };
 
 PGconn *link_open(const char *url, enum link_host host, struct error *err);
 
-/* Gives the last result of one statement with `values`, or of a script if they are NULL. Results
- * of a statement are binary. A connection that breaks, falls silent or refuses a write as
+/* The result of one statement, in binary. `prepared` has the names of those that this connection
+ * knows, by their text, and gains it. A connection that breaks, falls silent or refuses a write as
  * read-only is closed and set to NULL. */
-PGresult *link_query(PGconn **link, const char *text, const struct sql_value *values,
-                     struct error *err);
+PGresult *link_query(PGconn **link, GHashTable *prepared, const char *text,
+                     const struct sql_value *values, struct error *err);
+/* Likewise for a script with no values. */
 bool link_execute(PGconn **link, const char *script, struct error *err);
 
 #endif

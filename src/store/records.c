@@ -53,13 +53,14 @@ static int64_t checksum_of(const struct record *record)
 bool records_head(struct sql *sql, struct log_mark seen, struct log_mark *head,
                   enum mark_fate *fate, struct error *err)
 {
+    /* The third column is 1 if `seen` is there, -1 if another is in its place, and else NULL. */
     g_autoptr(sql_rows) rows =
         sql_query(sql,
                   "SELECT sequence, time_ms, "
-                  "(SELECT count(*) FROM isobake_records WHERE sequence = $1), "
-                  "(SELECT time_ms FROM isobake_records WHERE sequence = $1) "
+                  "(SELECT CASE WHEN time_ms = $2 THEN 1 ELSE -1 END "
+                  "FROM isobake_records WHERE sequence = $1) "
                   "FROM isobake_records ORDER BY sequence DESC LIMIT 1",
-                  SQL_VALUES(sql_number(seen.sequence)), err);
+                  SQL_VALUES(sql_number(seen.sequence), sql_number(seen.time_ms)), err);
     if (!rows)
         return false;
     const struct sql_cell *row = rows->count > 0 ? sql_row(rows, 0) : NULL;
@@ -67,7 +68,7 @@ bool records_head(struct sql *sql, struct log_mark seen, struct log_mark *head,
     if (seen.sequence == 0)
         *fate = MARK_KEPT;
     else if (row && row[2].number)
-        *fate = row[3].number == seen.time_ms ? MARK_KEPT : MARK_LOST;
+        *fate = row[2].number > 0 ? MARK_KEPT : MARK_LOST;
     else /* the last record is never dropped, so the highest sequence never falls */
         *fate = head->sequence > seen.sequence ? MARK_DROPPED : MARK_LOST;
     return true;
